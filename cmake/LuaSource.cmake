@@ -1,1 +1,102 @@
-set(LUA_SOURCE_DIR "${MOONSCOPE_LUA_SOURCE}/src")
+# Finds or gets Lua's source, and defines:
+#   LUA_SOURCE_DIR         the folder of the unedited lua.h, lvm.c, ...; never write into it
+#   LUA_RELEASE            its release, such as 5.4.4
+#   lua_upstream_settings  what any build of that source needs
+# Errors start with a space, which keeps CMake from wrapping them.
+
+include(LuaDownload)
+
+set(MOONSCOPE_LUA_SOURCE "" CACHE FILEPATH "A folder or tarball of Lua's source to build on")
+set(MOONSCOPE_LUA_RELEASE "" CACHE STRING "A release of Lua to get in place of the distribution's")
+set(LUA_OLDEST_RELEASE 5.4.4)
+set(LUA_NEWEST_RELEASE 5.4.9)
+
+# Sets LUA_SOURCE_DIR, LUA_RELEASE and LUA_SUPPORTED for the source in a folder or just below it.
+function(ms_lua_inspect folder)
+  string(REGEX REPLACE "([[*?])" "[\\1]" literal "${folder}")
+  set(source "")
+  set(release "")
+  foreach(place "" /src /*/src /*)
+    file(GLOB found "${literal}${place}/lvm.c")
+    if(found)
+      list(GET found 0 found)
+      cmake_path(GET found PARENT_PATH source)
+      break()
+    endif()
+  endforeach()
+  if(source AND EXISTS "${source}/lua.h")
+    file(STRINGS "${source}/lua.h" defines
+      REGEX "^#define[ \t]+LUA_VERSION_(MAJOR|MINOR|RELEASE)(_N)?[ \t]+\"?[0-9]")
+    string(REGEX MATCHALL "[0-9]+" numbers "${defines}")
+    list(JOIN numbers "." release)
+  endif()
+  set(LUA_SOURCE_DIR "${source}" PARENT_SCOPE)
+  set(LUA_RELEASE "${release}" PARENT_SCOPE)
+  if(release VERSION_LESS LUA_OLDEST_RELEASE OR release VERSION_GREATER LUA_NEWEST_RELEASE)
+    set(LUA_SUPPORTED OFF PARENT_SCOPE)
+  else()
+    set(LUA_SUPPORTED ON PARENT_SCOPE)
+  endif()
+endfunction()
+
+function(ms_lua_obtain folder)
+  if(MOONSCOPE_LUA_SOURCE)
+    ms_lua_unpack("${MOONSCOPE_LUA_SOURCE}" "${folder}")
+  elseif(MOONSCOPE_LUA_RELEASE)
+    ms_lua_download(${MOONSCOPE_LUA_RELEASE} "${LUA_${MOONSCOPE_LUA_RELEASE}_SUITES}" "${folder}")
+  else()
+    ms_lua_apt_source("${folder}")
+    ms_lua_inspect("${folder}")
+    if(NOT LUA_SUPPORTED)
+      if(LUA_RELEASE)
+        message(STATUS "The distribution's Lua ${LUA_RELEASE} is not supported")
+      endif()
+      ms_lua_download(${LUA_NEWEST_RELEASE} "" "${folder}")
+    endif()
+  endif()
+endfunction()
+
+# Sets `result` to a folder that holds the source, which is obtained once for each request.
+function(ms_lua_locate result)
+  if(IS_DIRECTORY "${MOONSCOPE_LUA_SOURCE}")
+    set(${result} "${MOONSCOPE_LUA_SOURCE}" PARENT_SCOPE)
+    return()
+  elseif(EXISTS "${MOONSCOPE_LUA_SOURCE}")
+    file(SHA256 "${MOONSCOPE_LUA_SOURCE}" request)
+    string(SUBSTRING ${request} 0 16 request)
+  elseif(MOONSCOPE_LUA_SOURCE)
+    message(FATAL_ERROR " MOONSCOPE_LUA_SOURCE is ${MOONSCOPE_LUA_SOURCE}, which does not exist")
+  elseif(MOONSCOPE_LUA_RELEASE)
+    string(MAKE_C_IDENTIFIER "release.${MOONSCOPE_LUA_RELEASE}" request)
+  else()
+    set(request default)
+  endif()
+
+  set(folder "${PROJECT_BINARY_DIR}/lua-source/${request}")
+  if(NOT EXISTS "${folder}")
+    # An attempt that failed or was interrupted must not pass for the source.
+    file(REMOVE_RECURSE "${folder}.partial")
+    ms_lua_obtain("${folder}.partial")
+    file(RENAME "${folder}.partial" "${folder}")
+  endif()
+  set(${result} "${folder}" PARENT_SCOPE)
+endfunction()
+
+ms_lua_locate(lua_folder)
+ms_lua_inspect("${lua_folder}")
+if(MOONSCOPE_LUA_SOURCE)
+  set(lua_folder "${MOONSCOPE_LUA_SOURCE}")
+endif()
+set(lua_needed "Moonscope needs Lua ${LUA_OLDEST_RELEASE} to ${LUA_NEWEST_RELEASE}")
+if(NOT LUA_RELEASE)
+  message(FATAL_ERROR " ${lua_needed}, but ${lua_folder} does not hold the source of Lua 5.4")
+elseif(NOT LUA_SUPPORTED)
+  message(FATAL_ERROR " ${lua_needed}, but ${lua_folder} holds Lua ${LUA_RELEASE}")
+endif()
+message(STATUS "Lua ${LUA_RELEASE}: ${LUA_SOURCE_DIR}")
+
+# scripts/check.sh reads these from the cache.
+set(LUA_SOURCE_DIR "${LUA_SOURCE_DIR}" CACHE INTERNAL "")
+set(LUA_RELEASE "${LUA_RELEASE}" CACHE INTERNAL "")
+
+include(LuaSettings)

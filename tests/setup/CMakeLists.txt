@@ -1,0 +1,5 @@
+ms_lua_test(setup-lua-source lua_source.lua)
+ms_lua_test(setup-archives archives.lua)
+ms_lua_test(setup-packages packages.lua)
+ms_lua_test(setup-module-paths module_paths.lua)
+set_property(TEST setup-archives setup-module-paths PROPERTY SKIP_RETURN_CODE 77)

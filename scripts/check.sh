@@ -1,0 +1,77 @@
+#!/usr/bin/env bash
+# Usage: check.sh [STAGE...]
+# Runs the stages of `make test-all`, or all of them, on the configured build folder $BUILD.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+readonly build=${BUILD:-build} jobs=${JOBS:-$(nproc)}
+readonly default_stages=(format luacheck shellcheck tidy sanitize releases)
+readonly tested_releases=(5.4.4 5.4.7 5.4.9)
+
+# Upstream's and generated code are only ever in build folders.
+our_files() {
+  find . \( -path ./.git -o -path './build*' -o -path "./$build" \) -prune -o \
+    -type f \( "$@" \) -print0 | sort -z
+}
+
+cached() { sed -n "s/^$1:INTERNAL=//p" "$build/CMakeCache.txt"; }
+
+clang_format() { our_files -name '*.[ch]' | xargs -0 clang-format "$@"; }
+
+clang_tidy() {
+  cmake --build "$build" --parallel "$jobs"
+  # clang refuses some of gcc's code generation flags, and none of them matters to analysis.
+  mkdir -p "$build/check/tidy"
+  sed -E 's/ -f[a-z][a-z0-9=-]*//g' "$build/compile_commands.json" \
+    >"$build/check/tidy/compile_commands.json"
+  our_files -name '*.c' | xargs -0 -n 1 -P "$jobs" clang-tidy --quiet -p "$build/check/tidy" \
+    --extra-arg=-Wno-unknown-warning-option --extra-arg=-fno-caret-diagnostics
+}
+
+run_tests() {
+  ctest --test-dir "$1" --parallel "$jobs" --output-on-failure --no-tests=error --timeout 600
+}
+
+test_strict_build() {
+  local folder=$build/check/$1
+  shift
+  cmake -S . -B "$folder" -DMOONSCOPE_TESTS=ON -DMOONSCOPE_STRICT=ON "$@"
+  cmake --build "$folder" --parallel "$jobs"
+  run_tests "$folder"
+}
+
+test_other_releases() {
+  local release
+  for release in "${tested_releases[@]}"; do
+    [[ $release == "$(cached LUA_RELEASE)" ]] || run_stage "lua-$release"
+  done
+}
+
+run_stage() {
+  local started=$SECONDS
+  echo "== $1"
+  case $1 in
+    reformat) clang_format -i ;;
+    tests) run_tests "$build" ;;
+    format) clang_format --dry-run --Werror ;;
+    luacheck) our_files -name '*.lua' | xargs -0 luacheck --quiet --codes --no-color ;;
+    shellcheck) our_files -name '*.sh' -o -path ./.ci/run | xargs -0 shellcheck ;;
+    tidy) clang_tidy ;;
+    sanitize)
+      test_strict_build "$1" -DMOONSCOPE_SANITIZE=ON \
+        -DMOONSCOPE_LUA_SOURCE="$(cached LUA_SOURCE_DIR)"
+      ;;
+    releases) test_other_releases ;;
+    lua-*) test_strict_build "$1" -DMOONSCOPE_LUA_RELEASE="${1#lua-}" ;;
+    *)
+      echo "There is no stage '$1'. The stages: ${default_stages[*]} ${tested_releases[*]/#/lua-}" >&2
+      exit 2
+      ;;
+  esac
+  echo "== $1: done in $((SECONDS - started)) s"
+}
+
+(($# > 0)) || set -- "${default_stages[@]}"
+for stage in "$@"; do
+  run_stage "$stage"
+done
