@@ -1,0 +1,79 @@
+-- Whole programs under each variant.
+local List = require "pl.List"
+local display = require "harness.display"
+local statistics = require "harness.statistics"
+
+---@class Column
+---@field title string
+---@field variant Variant
+---@field baseline string
+---@field ratios number[] one for each program
+
+---@param bench Bench
+---@return Column[]
+local function columns_for(bench)
+  local columns, chosen = List(), {}
+  local function add(title, variant, baseline)
+    columns:append({ title = title, variant = variant, baseline = baseline, ratios = List() })
+  end
+  for _, variant in ipairs(bench.variants) do
+    chosen[variant.name] = true
+    if variant ~= bench.variants[1] then add(variant.name, variant, bench.variants[1].name) end
+    if chosen[variant.also_against] then
+      add(variant.name .. "/" .. variant.also_against, variant, variant.also_against)
+    end
+  end
+  return columns
+end
+
+---@param ratio number
+---@return string
+local function show(ratio) return ("%.3f"):format(ratio) end
+
+---@param column Column
+---@param programs string[]
+local function judge(column, programs)
+  local variant = column.variant
+  if variant.mean_at_most then
+    local mean = statistics.geometric_mean(column.ratios)
+    display.verdict(("%s, geometric mean at most %.2f"):format(variant.name, variant.mean_at_most),
+      mean <= variant.mean_at_most, show(mean))
+  end
+  if variant.each_at_most then
+    local worst = math.max(table.unpack(column.ratios))
+    display.verdict(("%s, no program above %.2f"):format(variant.name, variant.each_at_most),
+      worst <= variant.each_at_most,
+      ("%s (%s)"):format(show(worst), programs[List.index(column.ratios, worst)]))
+  end
+end
+
+---@param bench Bench
+return function(bench)
+  local stock, clock, columns = bench.variants[1].name, bench.clock, columns_for(bench)
+  print(("Programs: %s time with %s as 1, the median of each round's ratio (rounds: %d)"):format(
+    clock, stock, bench.runner.rounds))
+  for _, variant in ipairs(bench.variants) do
+    print(("  %-8s %s"):format(variant.name, variant.about))
+  end
+  display.row("", columns:map(function(column) return column.title end):put(stock))
+
+  for _, program in ipairs(bench.programs) do
+    local samples = bench.runner:interleave(bench.variants,
+      ("%s/programs/%s.lua"):format(bench.folder, program))
+    local cells = List({ ("%.3f s"):format(statistics.median(samples[stock][clock])) })
+    for _, column in ipairs(columns) do
+      local ratio = statistics.median_ratio(samples[column.variant.name][clock],
+        samples[column.baseline][clock])
+      column.ratios:append(ratio)
+      cells:append(show(ratio))
+    end
+    display.row(program, cells)
+  end
+
+  display.row("geometric mean", columns:map(function(column)
+    return show(statistics.geometric_mean(column.ratios))
+  end):put(show(1)))
+  for _, column in ipairs(columns) do
+    if column.baseline == stock then judge(column, bench.programs) end
+  end
+end

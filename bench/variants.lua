@@ -1,0 +1,41 @@
+-- The ways to run a program. Each is a column of the programs' table.
+
+---@class Variant
+---@field name string
+---@field about string
+---@field command string[] the words before the script; $BUILD is the build folder
+---@field env? table<string, string>
+---@field also_against? string a variant to compare with, besides the first
+---@field mean_at_most? number the target for the geometric mean, against the first variant
+---@field each_at_most? number the target for the worst program
+
+---@type Variant[]
+local variants = {
+  {
+    name = "stock",
+    about = "the system's lua5.4",
+    command = { "lua5.4" },
+  },
+  {
+    name = "idle",
+    about = "moonscope-lua with nothing on",
+    command = { "$BUILD/bin/moonscope-lua" },
+    mean_at_most = 0.97,
+  },
+  {
+    name = "count",
+    about = "the whole `moonscope count` command, with all three counters",
+    command = { "$BUILD/bin/moonscope", "count", "-o", "/dev/null" },
+    also_against = "idle",
+    mean_at_most = 1.00,
+    each_at_most = 1.15,
+  },
+  {
+    name = "hook",
+    about = "lua5.4 with a C count hook of 1",
+    command = { "lua5.4", "-l", "count_hook" },
+    env = { LUA_CPATH_5_4 = "$BUILD/bench/?.so;;" },
+  },
+}
+
+return require("pl.List")(variants)
