@@ -8,9 +8,9 @@ readonly build=${BUILD:-build} jobs=${JOBS:-$(nproc)}
 readonly default_stages=(format luacheck shellcheck tidy sanitize releases)
 readonly tested_releases=(5.4.4 5.4.7 5.4.9)
 
-# Upstream's and generated code are only ever in build folders.
+# Leaves out every build folder and copy of Lua, and so all generated and upstream code.
 our_files() {
-  find . \( -path ./.git -o -path './build*' -o -path "./$build" \) -prune -o \
+  find . -type d \( -name .git -o -exec test -e {}/CMakeCache.txt -o -e {}/lvm.c \; \) -prune -o \
     -type f \( "$@" \) -print0 | sort -z
 }
 
