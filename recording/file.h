@@ -2,12 +2,35 @@
 #ifndef MS_RECORDING_FILE_H
 #define MS_RECORDING_FILE_H
 
+#include "recording/arena.h"
 #include "recording/recording.pb-c.h"
 
+#define MS_FILE_MAGIC "\x89MSCOPE\n"
+
 enum { MS_FORMAT_VERSION = 1 };
+enum { MS_MAGIC_SIZE = 8, MS_CHECKSUM_SIZE = 8, MS_MAX_FILE_SIZE = 1 << 30 };
+enum { MS_ALL_KINDS = MS__KIND__KIND_INSN | MS__KIND__KIND_OPERAND | MS__KIND__KIND_REGISTER };
 
 // Replaces `path` atomically, and returns 0 or an errno value. It uses neither the heap nor stdio,
-// so a signal handler may call it.
+// so a signal handler may call it. It needs about 16 KiB of stack.
 int ms_recording_write(const Ms__Recording *recording, const char *path);
+
+// Why a recording is refused, where no errno value says so. A damaged one gives EBADMSG.
+enum { MS_FOREIGN_FILE = -1, MS_NEWER_FORMAT = -2, MS_OVERSIZED_FILE = -3, MS_OTHER_OPCODES = -4 };
+
+// Describes one of those, or an errno value.
+const char *ms_recording_strerror(int error);
+
+// Memory that is reused from one file to the next. All zeros is a new reader.
+typedef struct ms_reader {
+  uint8_t *bytes;
+  size_t size, capacity;
+  ms_arena arena;
+} ms_reader;
+
+// Returns 0 or an error. The recording lasts until the reader's next use. Its functions' code is
+// checked only when it is decoded.
+int ms_recording_read(ms_reader *reader, const char *path, const Ms__Recording **recording);
+void ms_reader_free(ms_reader *reader);
 
 #endif

@@ -6,12 +6,7 @@
 #include <stdint.h>
 
 #include "recording/recording.pb-c.h"
-
-// Any bytes, followed by a NUL that `size` leaves out.
-typedef struct ms_text {
-  const char *data;
-  size_t size;
-} ms_text;
+#include "recording/text.h"
 
 typedef struct ms_insn_row {
   const char *opcode;
@@ -40,6 +35,8 @@ typedef struct ms_function_row {
   ms_text source;
   unsigned line;
   uint64_t calls, instructions;
+  unsigned source_index; // Below n_sources, in order of name.
+  unsigned variant;      // 0 if no other source has this name, else 1, 2, ...
 } ms_function_row;
 
 typedef struct ms_line_row {
@@ -47,6 +44,7 @@ typedef struct ms_line_row {
   ms_text text; // Empty if the source's text is unknown.
   unsigned line;
   uint64_t instructions;
+  unsigned source_index, variant;
 } ms_line_row;
 
 // Each list leaves out what never ran. Registers are in order of index, and the other lists have
@@ -61,6 +59,7 @@ typedef struct ms_summary {
   ms_function_row *functions;
   ms_line_row *lines;
   size_t n_insns, n_bigrams, n_operands, n_registers, n_functions, n_lines;
+  size_t n_sources;
 } ms_summary;
 
 // The summary owns all that it points to. No source may stand twice in `recording`.

@@ -1,0 +1,164 @@
+#include "recording/text.h"
+
+#include <locale.h>
+#include <pthread.h>
+#include <string.h>
+#include <sys/param.h>
+#include <wchar.h>
+
+enum { INVALID = -1, TAB_WIDTH = 4, ESCAPE_WIDTH = 4 };
+
+// One character, or one byte that is no part of any.
+typedef struct glyph {
+  size_t size, width;
+  const char *stand_in;
+  bool escaped;
+} glyph;
+
+ms_text ms_text_of(const char *string) {
+  return (ms_text){string, strlen(string)};
+}
+
+ms_text ms_text_of_bytes(ProtobufCBinaryData bytes) {
+  return (ms_text){bytes.len ? (const char *)bytes.data : "", bytes.len};
+}
+
+ms_text ms_text_after(ms_text text, size_t skipped) {
+  return (ms_text){text.data + skipped, text.size - skipped};
+}
+
+int ms_text_compare(ms_text a, ms_text b) {
+  int order = memcmp(a.data, b.data, MIN(a.size, b.size));
+  return order ? order : (a.size > b.size) - (a.size < b.size);
+}
+
+// The first code point of `text`, which is not empty, or INVALID with a size of 1.
+static int32_t decode(ms_text text, size_t *size) {
+  static const int32_t smallest[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
+  const uint8_t *bytes = (const uint8_t *)text.data;
+  *size = 1;
+  if (bytes[0] < 0x80) return bytes[0];
+  size_t length = bytes[0] >= 0xF0 ? 4 : bytes[0] >= 0xE0 ? 3 : 2;
+  if (bytes[0] < 0xC0 || bytes[0] > 0xF4 || length > text.size) return INVALID;
+  int32_t point = bytes[0] & (0x7F >> length);
+  for (size_t i = 1; i < length; i++) {
+    if ((bytes[i] & 0xC0) != 0x80) return INVALID;
+    point = point << 6 | (bytes[i] & 0x3F);
+  }
+  bool is_surrogate = point >= 0xD800 && point <= 0xDFFF;
+  if (point < smallest[length] || point > 0x10FFFF || is_surrogate) return INVALID;
+  *size = length;
+  return point;
+}
+
+static locale_t utf8_locale;
+
+static void load_utf8_locale(void) {
+  utf8_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+}
+
+// wcwidth, whatever locale the host has chosen.
+static int columns_of(int32_t point) {
+  if (point < 0x80) return point >= ' ' && point < 0x7F ? 1 : -1;
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, load_utf8_locale);
+  locale_t previous = uselocale(utf8_locale);
+  int columns = wcwidth(point);
+  uselocale(previous);
+  return columns;
+}
+
+static bool changes_direction(int32_t point) {
+  return point == 0x061C || point == 0x200E || point == 0x200F ||
+         (point >= 0x202A && point <= 0x202E) || (point >= 0x2066 && point <= 0x2069);
+}
+
+static glyph first_glyph(ms_text text) {
+  size_t size;
+  int32_t point = decode(text, &size);
+  if (point == '\t') return (glyph){size, TAB_WIDTH, .stand_in = "    "};
+  if (point == '\n') return (glyph){size, 2, .stand_in = "\\n"};
+  int columns = changes_direction(point) ? -1 : columns_of(point);
+  if (columns < 0) return (glyph){1, ESCAPE_WIDTH, .escaped = true};
+  return (glyph){size, columns, .escaped = false};
+}
+
+static void write_escape(FILE *out, char byte) {
+  fprintf(out, "\\x%02X", (uint8_t)byte);
+}
+
+void ms_text_write_utf8(FILE *out, ms_text text) {
+  for (size_t size; text.size > 0; text = ms_text_after(text, size)) {
+    if (decode(text, &size) == INVALID)
+      write_escape(out, *text.data);
+    else
+      fwrite(text.data, 1, size, out);
+  }
+}
+
+void ms_text_show(FILE *out, ms_text text) {
+  while (text.size > 0) {
+    glyph next = first_glyph(text);
+    if (next.escaped)
+      write_escape(out, *text.data);
+    else if (next.stand_in)
+      fputs(next.stand_in, out);
+    else
+      fwrite(text.data, 1, next.size, out);
+    text = ms_text_after(text, next.size);
+  }
+}
+
+size_t ms_text_width(ms_text text, size_t limit) {
+  size_t width = 0;
+  while (text.size > 0 && width < limit) {
+    glyph next = first_glyph(text);
+    width += next.width;
+    text = ms_text_after(text, next.size);
+  }
+  return MIN(width, limit);
+}
+
+ms_text ms_text_head(ms_text text, size_t columns) {
+  size_t size = 0;
+  while (size < text.size) {
+    glyph next = first_glyph(ms_text_after(text, size));
+    if (next.width > columns) break;
+    columns -= next.width;
+    size += next.size;
+  }
+  return (ms_text){text.data, size};
+}
+
+ms_text ms_text_tail(ms_text text, size_t columns) {
+  for (size_t width = ms_text_width(text, SIZE_MAX); width > columns;) {
+    glyph next = first_glyph(text);
+    width -= next.width;
+    text = ms_text_after(text, next.size);
+  }
+  return text;
+}
+
+void ms_text_show_wrapped(FILE *out, ms_text text, size_t indent, size_t width) {
+  size_t columns = MAX(width, indent + ESCAPE_WIDTH) - indent; // Room for any one glyph.
+  for (;;) {
+    ms_text line = ms_text_head(text, columns);
+    ms_text_show(out, line);
+    fputc('\n', out);
+    text = ms_text_after(text, line.size);
+    if (text.size == 0) return;
+    fprintf(out, "%*s", (int)indent, "");
+  }
+}
+
+ms_number ms_number_of(uint64_t value) {
+  char reversed[sizeof(ms_number)];
+  size_t size = 0;
+  do {
+    if (size % 4 == 3) reversed[size++] = ',';
+    reversed[size++] = (char)('0' + value % 10);
+  } while (value /= 10);
+  ms_number number = {{0}};
+  for (size_t i = 0; i < size; i++) number.digits[i] = reversed[size - 1 - i];
+  return number;
+}

@@ -1,0 +1,44 @@
+// Text from the measured program, which may hold any bytes, and how to show it safely.
+#ifndef MS_RECORDING_TEXT_H
+#define MS_RECORDING_TEXT_H
+
+#include <protobuf-c/protobuf-c.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+// Any bytes. In a summary they are followed by a NUL that `size` leaves out.
+typedef struct ms_text {
+  const char *data;
+  size_t size;
+} ms_text;
+
+ms_text ms_text_of(const char *string);
+ms_text ms_text_of_bytes(ProtobufCBinaryData bytes);
+ms_text ms_text_after(ms_text text, size_t skipped);
+int ms_text_compare(ms_text a, ms_text b);
+
+// Writes valid UTF-8: a byte that is no part of a character becomes \xHH, and the rest is kept.
+void ms_text_write_utf8(FILE *out, ms_text text);
+
+// Writes text for a terminal. A tab becomes four spaces, and each byte of an invalid, control or
+// unprintable character an escape. The functions below it measure that form.
+void ms_text_show(FILE *out, ms_text text);
+
+// The columns that `text` takes, or `limit` if that is less.
+size_t ms_text_width(ms_text text, size_t limit);
+
+// The longest start, and the longest end, that fit into `columns`.
+ms_text ms_text_head(ms_text text, size_t columns);
+ms_text ms_text_tail(ms_text text, size_t columns);
+
+// Shows text that starts in column `indent` and continues there, on lines of `width` columns.
+void ms_text_show_wrapped(FILE *out, ms_text text, size_t indent, size_t width);
+
+// A number with thousands separators: "1,234,567".
+typedef struct ms_number {
+  char digits[27];
+} ms_number;
+ms_number ms_number_of(uint64_t value);
+
+#endif
