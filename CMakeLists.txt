@@ -14,6 +14,7 @@ add_subdirectory(report)
 add_subdirectory(vm)
 add_subdirectory(instrument)
 add_subdirectory(bindings)
+include(Runtime)
 add_subdirectory(cli)
 
 if(MOONSCOPE_TESTS)

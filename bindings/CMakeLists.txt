@@ -1,0 +1,2 @@
+add_library(ms_bindings OBJECT arguments.c counters.c module.c usage.c)
+target_link_libraries(ms_bindings PRIVATE ms_settings ms_lua_headers)

@@ -1,0 +1,11 @@
+// The `moonscope` module. moonscope.lua beside this file describes it.
+#include <lauxlib.h>
+
+#include "bindings/bindings.h"
+
+int luaopen_moonscope(lua_State *L) {
+  luaL_checkversion(L);
+  lua_newtable(L);
+  ms_bind_counters(L);
+  return 1;
+}

@@ -1,0 +1,12 @@
+// The three things that moonscope-lua does differently from Lua's own interpreter.
+#ifndef MS_CLI_LUA_INTERPRETER_H
+#define MS_CLI_LUA_INTERPRETER_H
+
+#include <lua.h>
+#include <signal.h>
+
+lua_State *ms_new_state(void);
+void ms_open_libraries(lua_State *L);
+int ms_set_interrupt_action(int signal, const struct sigaction *action);
+
+#endif

@@ -1,0 +1,13 @@
+// moonscope-lua: Lua's own command line and REPL.
+#include <lprefix.h>
+
+#include <lauxlib.h>
+#include <lualib.h>
+
+#include "cli/lua/interpreter.h"
+
+#define luaL_newstate ms_new_state
+#define luaL_openlibs ms_open_libraries
+#define sigaction(signal, action, previous) ms_set_interrupt_action(signal, action)
+
+#include <lua.c> // NOLINT(bugprone-suspicious-include)

@@ -1,0 +1,69 @@
+# Every change that Moonscope makes to Lua's source. The edited copy goes to LUA_EDITED_DIR.
+# The calls that these edits add are defined in vm/hooks.h.
+
+set(LUA_EDITED_DIR "${PROJECT_BINARY_DIR}/lua-edited")
+
+file(GLOB lua_files RELATIVE "${LUA_SOURCE_DIR}" "${LUA_SOURCE_DIR}/l*.[ch]")
+foreach(file IN LISTS lua_files)
+  file(READ "${LUA_SOURCE_DIR}/${file}" text_${file})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${LUA_SOURCE_DIR}/${file}")
+endforeach()
+
+# Sets `position` to where `anchor` stands in `file`, which must be in exactly one place.
+function(locate file anchor)
+  string(FIND "${text_${file}}" "${anchor}" first)
+  string(FIND "${text_${file}}" "${anchor}" last REVERSE)
+  if(first EQUAL -1 OR NOT first EQUAL last)
+    message(FATAL_ERROR "Cannot edit Lua ${LUA_RELEASE}: ${file} must hold this once:\n${anchor}")
+  endif()
+  set(position ${first} PARENT_SCOPE)
+endfunction()
+
+# Replaces `anchor` with `replacement`, in which <> stands for the anchor.
+function(edit file anchor replacement)
+  locate(${file} "${anchor}")
+  string(REPLACE "<>" "${anchor}" replacement "${replacement}")
+  string(REPLACE "${anchor}" "${replacement}" text "${text_${file}}")
+  set(text_${file} "${text}" PARENT_SCOPE)
+endfunction()
+
+# Fields.
+edit(lobject.h "#include \"llimits.h\"" "<>\n#include \"vm/engine.h\"")
+edit(lobject.h "Instruction *code;" "<> ms_proto_fields ms;")
+edit(lstate.h "int nextraargs;" "<> uintptr_t ms_edge;")
+edit(lstate.h "void *ud_warn;" "<> ms_engine ms;")
+edit(lstate.h "volatile l_signalT hookmask;" "<> struct ms_thread *ms;")
+
+# The lives of states and functions.
+edit(lstate.c "for (i=0; i < LUA_NUMTAGS; i++) g->mt[i] = NULL;" "<> ms_on_new_state(L);")
+edit(lstate.c "lua_assert(gettotalbytes(g) == sizeof(LG));" "ms_on_free_state(L); <>")
+edit(lfunc.c "f->source = NULL;" "<> ms_on_new_proto(L, f);")
+edit(lfunc.c "luaM_freearray(L, f->code, f->sizecode);" "ms_on_free_proto(L, f); <>")
+
+# Loading.
+edit(lapi.c "LUA_API int lua_load (" "int ms_vm_load (")
+edit(lauxlib.c "lua_load(L, getF, &lf," "ms_load_file(filename, L, getF, &lf,")
+
+# Returns and unwinding.
+edit(ldo.c "int wanted = ci->nresults;" "<> ms_on_return(L, ci, nres);")
+edit(lfunc.c "poptbclist(L);" "ms_on_close(L, tbc); <>")
+edit(lfunc.c "level = restorestack(L, levelrel);\n  }" "<> ms_on_close(L, level);")
+
+# Coroutines.
+edit(ldo.c "status = luaD_rawrunprotected(L, resume, &nargs);" "ms_on_enter_coroutine(L); <>")
+edit(ldo.c "status = precover(L, status);" "<> ms_on_leave_coroutine(L, status);")
+edit(ldo.c "luaV_finishOp(L);  /* finish interrupted instruction */\n      luaV_execute(L, ci);"
+  "ms_continue_after_yield(L, ci);")
+edit(ldo.c "luaV_execute(L, ci);  /* just continue" "ms_continue_after_hook(L, ci);  /* continue")
+
+# The interpreter loop moves to a file of its own, so that it can be compiled more than once.
+edit(lvm.c "#include \"ljumptab.h\"" "#include \"vm/loop_entry.h\"")
+locate(lvm.c "void luaV_execute (")
+string(SUBSTRING "${text_lvm.c}" ${position} -1 text_lvm_loop.c)
+string(SUBSTRING "${text_lvm.c}" 0 ${position} text_lvm.c)
+
+foreach(file IN LISTS lua_files ITEMS lvm_loop.c)
+  file(WRITE "${LUA_EDITED_DIR}/new" "${text_${file}}")
+  file(COPY_FILE "${LUA_EDITED_DIR}/new" "${LUA_EDITED_DIR}/${file}" ONLY_IF_DIFFERENT)
+endforeach()
+file(REMOVE "${LUA_EDITED_DIR}/new")

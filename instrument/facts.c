@@ -1,0 +1,154 @@
+#include "instrument/facts.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "instrument/source_text.h"
+#include "recording/recording.pb-c.h"
+
+#define SAME(ours, recorded) \
+  _Static_assert((int)(ours) == (int)(recorded), "the VM's numbering is the recording's")
+SAME(MS_FIELD_SJ, MS__FIELD__FIELD_SJ);
+SAME(MS_KIND_IMMEDIATE, MS__OPERAND_KIND__OPERAND_IMMEDIATE);
+SAME(MS_VM_EDGE_LINE, MS__EDGE_FLAG__EDGE_LINE);
+SAME(MS_VM_EDGE_TRUE, MS__EDGE_FLAG__EDGE_TRUE);
+SAME(MS_VM_EDGE_FALSE, MS__EDGE_FLAG__EDGE_FALSE);
+SAME(MS_VM_EDGE_RESUMED, MS__EDGE_FLAG__EDGE_RESUMED);
+enum { RECORDED_FLAGS = MS_VM_EDGE_LINE | MS_VM_EDGE_TRUE | MS_VM_EDGE_FALSE | MS_VM_EDGE_RESUMED };
+
+// A Code message, and room for all that it points to.
+typedef struct draft {
+  const ms_proto *proto;
+  ms_vm_outline outline;
+  Ms__Code message;
+  int *lines;
+  ms_vm_edge *edges;
+  ms_vm_local *locals;
+  Ms__Local *local_messages;
+  char *literals;
+} draft;
+
+// Divides `block` among the draft's arrays, and returns the size needed. With no block, only that.
+static size_t lay_out(draft *d, char *block) {
+  size_t size = 0, n = (size_t)d->outline.n_instructions, n_edges = MS_VM_MAX_EDGES * n + 1;
+  size_t literals_size = 0;
+  for (int index = 0; index < d->outline.n_constants; index++)
+    literals_size += ms_vm_literal_bound(d->proto, index);
+#define PLACE(array, count) \
+  ((array) = block ? (void *)(block + size) : NULL, size += (count) * sizeof(__typeof__(*(array))))
+  Ms__Code *m = &d->message;
+  PLACE(m->constants, d->outline.n_constants); // The most strictly aligned come first.
+  PLACE(m->upvalues, d->outline.n_upvalues);
+  PLACE(m->locals, d->outline.n_locals);
+  PLACE(d->local_messages, d->outline.n_locals);
+  PLACE(d->locals, d->outline.n_locals);
+  PLACE(d->edges, n_edges);
+  PLACE(d->lines, n + 1);
+  PLACE(m->opcodes, n);
+  PLACE(m->line_steps, n);
+  PLACE(m->operand_counts, n);
+  PLACE(m->read_counts, n);
+  PLACE(m->write_counts, n);
+  PLACE(m->operand_types, MS_VM_MAX_OPERANDS * n);
+  PLACE(m->operand_values, MS_VM_MAX_OPERANDS * n);
+  PLACE(m->span_firsts, MS_VM_MAX_SPANS * n);
+  PLACE(m->span_lengths, MS_VM_MAX_SPANS * n);
+  PLACE(m->edge_origin_steps, n_edges);
+  PLACE(m->edge_distances, n_edges);
+  PLACE(m->edge_flags, n_edges);
+  PLACE(d->literals, literals_size);
+#undef PLACE
+  return size;
+}
+
+#define APPEND(message, column, value) ((message)->column[(message)->n_##column++] = (value))
+
+static void add_instructions(draft *d) {
+  Ms__Code *m = &d->message;
+  for (int pc = 1; pc <= d->outline.n_instructions; pc++) {
+    ms_vm_instruction i;
+    ms_vm_decode(d->proto, pc, &i);
+    APPEND(m, opcodes, i.opcode);
+    APPEND(m, line_steps, d->lines[pc] - d->lines[pc - 1]);
+    APPEND(m, operand_counts, i.n_operands);
+    APPEND(m, read_counts, i.n_reads);
+    APPEND(m, write_counts, i.n_writes);
+    for (const ms_vm_operand *operand = i.operands; operand < i.operands + i.n_operands;
+         operand++) {
+      APPEND(m, operand_types, 4 * operand->field + operand->kind);
+      APPEND(m, operand_values, operand->value);
+    }
+    for (const ms_vm_span *span = i.spans; span < i.spans + i.n_reads + i.n_writes; span++) {
+      APPEND(m, span_firsts, span->first);
+      APPEND(m, span_lengths, span->length);
+    }
+  }
+}
+
+static void add_edges(draft *d) {
+  size_t count = ms_vm_edges(d->proto, d->lines, d->edges);
+  int origin = 0;
+  for (const ms_vm_edge *edge = d->edges; edge < d->edges + count; origin = edge++->origin) {
+    APPEND(&d->message, edge_origin_steps, edge->origin - origin);
+    APPEND(&d->message, edge_distances, edge->target - edge->origin);
+    APPEND(&d->message, edge_flags, edge->flags & RECORDED_FLAGS);
+  }
+}
+
+static ProtobufCBinaryData bytes_of(const char *text) {
+  return (ProtobufCBinaryData){strlen(text), (uint8_t *)text};
+}
+
+static void add_names(draft *d) {
+  char *literal = d->literals;
+  for (int index = 0; index < d->outline.n_constants; index++) {
+    size_t size = ms_vm_literal(d->proto, index, literal);
+    APPEND(&d->message, constants, ((ProtobufCBinaryData){size, (uint8_t *)literal}));
+    literal += size;
+  }
+  for (int index = 0; index < d->outline.n_upvalues; index++)
+    APPEND(&d->message, upvalues, bytes_of(ms_vm_upvalue_name(d->proto, index)));
+  ms_vm_locals(d->proto, d->locals);
+  for (int index = 0; index < d->outline.n_locals; index++) {
+    const ms_vm_local *local = &d->locals[index];
+    if (local->last_pc < local->first_pc) continue;
+    Ms__Local *message = &d->local_messages[index];
+    ms__local__init(message);
+    message->name = bytes_of(local->name);
+    message->register_index = local->register_index;
+    message->first_pc = (uint32_t)local->first_pc;
+    message->last_pc = (uint32_t)local->last_pc;
+    APPEND(&d->message, locals, message);
+  }
+}
+
+static ms_facts *encode(const draft *d) {
+  size_t n_edges = d->message.n_edge_flags, size = ms__code__get_packed_size(&d->message);
+  ms_facts *facts = malloc(sizeof *facts + n_edges * sizeof *facts->edge_slots + size);
+  if (!facts) return NULL;
+  *facts = (ms_facts){
+      d->outline.line, d->outline.last_line, n_edges, (uint32_t *)(facts + 1), size, NULL};
+  for (size_t edge = 0; edge < n_edges; edge++) facts->edge_slots[edge] = d->edges[edge].slot;
+  facts->encoded = (uint8_t *)(facts->edge_slots + n_edges);
+  ms__code__pack(&d->message, facts->encoded);
+  return facts;
+}
+
+bool ms_facts_capture(ms_function *function, const ms_proto *proto) {
+  draft d = {.proto = proto, .outline = ms_vm_outline_of(proto), .message = MS__CODE__INIT};
+  char *block = malloc(lay_out(&d, NULL));
+  if (!block) return false;
+  lay_out(&d, block);
+  ms_vm_lines(proto, d.lines);
+  add_instructions(&d);
+  add_edges(&d);
+  add_names(&d);
+  function->facts = encode(&d);
+  free(block);
+  ms_source_recover_from_name(function->source, d.outline.source);
+  return function->facts != NULL;
+}
+
+void ms_facts_free(ms_facts *facts) {
+  free(facts);
+}

@@ -1,0 +1,20 @@
+// The facts about a function's bytecode, which outlive the function.
+#ifndef MS_INSTRUMENT_FACTS_H
+#define MS_INSTRUMENT_FACTS_H
+
+#include "instrument/sources.h"
+#include "vm/bytecode.h"
+
+typedef struct ms_facts {
+  int line, last_line;
+  size_t n_edges;
+  uint32_t *edge_slots;
+  size_t encoded_size;
+  uint8_t *encoded; // A recording's Code message.
+} ms_facts;
+
+// Sets function->facts. Returns false if memory ran out.
+bool ms_facts_capture(ms_function *function, const ms_proto *proto);
+void ms_facts_free(ms_facts *facts);
+
+#endif

@@ -1,0 +1,24 @@
+// Memory and hash tables for whatever may be needed to save a recording from a signal handler.
+#ifndef MS_INSTRUMENT_MEMORY_H
+#define MS_INSTRUMENT_MEMORY_H
+
+#include <stddef.h>
+
+void *ms_allocate(size_t size); // Zeroed, or NULL.
+void ms_release(void *block);
+
+// From now on this thread leaves malloc alone, since a signal may have interrupted it.
+void ms_avoid_the_heap(void);
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+// After a HASH_ADD that ran out of memory, the item's hh.tbl is NULL.
+#define HASH_NONFATAL_OOM 1
+#define HASH_FUNCTION(key, size, hash) ((hash) = (unsigned)XXH3_64bits(key, size))
+#define uthash_malloc(size) ms_allocate(size)
+#define uthash_free(block, size) ms_release(block)
+#include <uthash.h>
+#include <utlist.h>
+
+#endif

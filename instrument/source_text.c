@@ -1,0 +1,41 @@
+#include "instrument/source_text.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void accept_text(ms_source *source, const char *text, size_t size) {
+  if (!XXH128_isEqual(XXH3_128bits(text, size), source->key.content)) return;
+  char *copy = malloc(size + 1);
+  if (!copy) return;
+  source->text_size = size;
+  source->text = memcpy(copy, text, size);
+}
+
+void ms_source_recover_from_name(ms_source *source, const char *chunk_name) {
+  if (!source->text && chunk_name) accept_text(source, chunk_name, strlen(chunk_name));
+}
+
+// Lua's loader drops a byte-order mark, and a "#" line up to its line break.
+static void accept_file(ms_source *source, const char *text, const char *end) {
+  if (strncmp(text, "\xEF\xBB\xBF", 3) == 0) text += 3;
+  if (*text == '#') text = memchr(text, '\n', (size_t)(end - text));
+  if (text) accept_text(source, text, (size_t)(end - text));
+}
+
+void ms_source_recover_from_file(ms_source *source, const char *directory) {
+  if (source->text || !source->is_file) return;
+  char *path;
+  if (asprintf(&path, "%s/%s", source->name[0] == '/' ? "" : directory, source->name) < 0) return;
+  struct stat status;
+  FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
+  free(path);
+  if (!file) return;
+  char *text = calloc((size_t)status.st_size + 1, 1);
+  if (text) accept_file(source, text, text + fread(text, 1, (size_t)status.st_size, file));
+  free(text);
+  fclose(file);
+}

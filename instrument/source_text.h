@@ -1,0 +1,14 @@
+// Source text is kept only while something is counting, since an idle state must stay small.
+// These find it again later. Each accepts only text whose hash is that of what was loaded.
+#ifndef MS_INSTRUMENT_SOURCE_TEXT_H
+#define MS_INSTRUMENT_SOURCE_TEXT_H
+
+#include "instrument/sources.h"
+
+// A string that is loaded with no name serves as its own.
+void ms_source_recover_from_name(ms_source *source, const char *chunk_name);
+
+// Reads the file that Lua itself opened for this source.
+void ms_source_recover_from_file(ms_source *source, const char *directory);
+
+#endif

@@ -1,0 +1,56 @@
+#include "instrument/state.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "instrument/facts.h"
+#include "instrument/whole_run.h"
+#include "vm/observer.h"
+
+ms_state *ms_observe_new_state(ms_engine *engine) {
+  ms_state *state = calloc(1, sizeof *state);
+  if (!state) return NULL;
+  state->engine = engine;
+  for (int index = 0; index < MS_SWITCH_COUNT; index++) state->switches[index].kinds = 1U << index;
+  if (!moonscope_is_measured()) {
+    state->directory = getcwd(NULL, 0);
+  } else if (!ms_run_begin(state)) {
+    free(state);
+    return NULL;
+  }
+  return state;
+}
+
+void ms_observe_free_state(ms_state *state) {
+  if (state->run) ms_run_end(state);
+  for (int index = 0; index < MS_SWITCH_COUNT; index++)
+    ms_meter_discard(state, &state->switches[index]);
+  free(state->directory);
+  free(state);
+}
+
+void ms_state_changed(ms_state *state) {
+  bool counting = ms_meters_are_on(state);
+  // The plain loop leaves the slots alone, so they need no fold until counting starts again, and
+  // none then if it starts for the same meters.
+  if (counting) ms_meters_settle(state);
+  ms_engine_switch(state->engine, counting);
+}
+
+bool ms_observe_activation(ms_state *state, const ms_proto *proto, ms_slots *slots) {
+  if (state->run) ms_run_follow_fork(state);
+  if (slots->prev) return true;
+  if (!slots->function->facts && !ms_facts_capture(slots->function, proto)) return false;
+  ms_run_lock(state);
+  DL_APPEND(state->used_slots, slots);
+  ms_run_unlock(state);
+  return true;
+}
+
+void ms_observe_free_function(ms_state *state, ms_function *function, ms_slots *slots) {
+  ms_run_lock(state);
+  if (slots && slots->prev) ms_fold_slots(state, slots);
+  ms_source_release(state, function->source);
+  ms_run_unlock(state);
+}

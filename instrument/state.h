@@ -1,0 +1,30 @@
+// What the instruments keep for each Lua state.
+#ifndef MS_INSTRUMENT_STATE_H
+#define MS_INSTRUMENT_STATE_H
+
+#include "instrument/meter.h"
+#include "vm/vm.h"
+
+enum { MS_SWITCH_COUNT = 3 };
+
+typedef struct ms_state {
+  ms_engine *engine;
+  char *directory; // What files' names are relative to, or NULL.
+  struct ms_source *sources;
+  uint64_t n_sources_made;
+
+  ms_slots *used_slots; // Those that have been in use since the last fold.
+  ms_meter *meters;     // Those that are on, or that the slots hold counts for.
+  ms_meter switches[MS_SWITCH_COUNT];
+
+  struct ms_run *run; // NULL unless a command measures the process.
+} ms_state;
+
+static inline ms_state *ms_state_of(lua_State *L) {
+  return ms_vm_engine(L)->state;
+}
+
+// Chooses the loop after a change to what is on.
+void ms_state_changed(ms_state *state);
+
+#endif

@@ -1,0 +1,76 @@
+// A function's bytecode as plain facts. Instructions are numbered from 1, as in `luac -l`.
+#ifndef MS_VM_BYTECODE_H
+#define MS_VM_BYTECODE_H
+
+#include <stddef.h>
+
+#include "vm/engine.h"
+
+enum { MS_OPCODE_COUNT = 83 };
+extern const char *const ms_opcode_names[MS_OPCODE_COUNT];
+
+typedef struct ms_vm_operand {
+  enum { MS_FIELD_A, MS_FIELD_B, MS_FIELD_C, MS_FIELD_BX, MS_FIELD_SJ } field;
+  enum { MS_KIND_REGISTER, MS_KIND_UPVALUE, MS_KIND_CONSTANT, MS_KIND_IMMEDIATE } kind;
+  int value;
+} ms_vm_operand;
+
+typedef struct ms_vm_span {
+  unsigned first, length;
+} ms_vm_span;
+
+enum { MS_VM_MAX_OPERANDS = 3, MS_VM_MAX_SPANS = 5, MS_VM_MAX_EDGES = 3 };
+
+typedef struct ms_vm_instruction {
+  unsigned opcode, n_operands, n_reads, n_writes;
+  ms_vm_operand operands[MS_VM_MAX_OPERANDS];
+  ms_vm_span spans[MS_VM_MAX_SPANS]; // The registers that it reads, then those that it writes.
+} ms_vm_instruction;
+
+enum {
+  MS_VM_EDGE_LINE = 1,    // Stock Lua's line hook fires.
+  MS_VM_EDGE_TRUE = 2,    // The origin is a test, and it held.
+  MS_VM_EDGE_FALSE = 4,   // The origin is a test, and it did not.
+  MS_VM_EDGE_RESUMED = 8, // Taken only after a yield inside the origin.
+  MS_VM_EDGE_JUMPS = 16,  // The origin is a test, and takes its jump.
+  MS_VM_EDGE_CALL = 32,   // The function's parameters are in place, and its body starts.
+};
+
+typedef struct ms_vm_edge {
+  int origin; // 0 is the function's entry.
+  int target;
+  uint32_t slot;
+  uint32_t flags;
+} ms_vm_edge;
+
+typedef struct ms_vm_local {
+  const char *name;
+  unsigned register_index;
+  int first_pc, last_pc; // An empty scope ends before it starts.
+} ms_vm_local;
+
+typedef struct ms_vm_outline {
+  const char *source; // The chunk's name, or NULL if it was stripped.
+  int line, last_line;
+  int n_instructions, n_constants, n_upvalues, n_locals, n_children;
+} ms_vm_outline;
+
+ms_vm_outline ms_vm_outline_of(const ms_proto *proto);
+ms_proto *ms_vm_child(const ms_proto *proto, int index);
+void ms_vm_decode(const ms_proto *proto, int pc, ms_vm_instruction *out);
+
+// Fills lines[1] to lines[n_instructions], with 0 in stripped code, and sets lines[0] to 0.
+void ms_vm_lines(const ms_proto *proto, int *lines);
+
+// Writes the edges in order of origin, and returns their number: at most MS_VM_MAX_EDGES for
+// each instruction, and one more.
+size_t ms_vm_edges(const ms_proto *proto, const int *lines, ms_vm_edge *out);
+
+void ms_vm_locals(const ms_proto *proto, ms_vm_local *out);
+const char *ms_vm_upvalue_name(const ms_proto *proto, int index); // "" if it was stripped.
+
+// Writes a constant as a literal, with no NUL, and returns its size, which is within the bound.
+size_t ms_vm_literal_bound(const ms_proto *proto, int index);
+size_t ms_vm_literal(const ms_proto *proto, int index, char *out);
+
+#endif

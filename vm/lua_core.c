@@ -1,0 +1,51 @@
+// All of Lua as one translation unit, so that the compiler can inline across its files.
+#include "vm/lua_private.h"
+
+#include "vm/hooks.h"
+#include "vm/vm.h"
+
+// Small functions on the loops' hottest paths, which the compiler would call out of line.
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+ALWAYS_INLINE const TValue *luaH_getshortstr(Table *t, TString *key);
+ALWAYS_INLINE const TValue *luaH_getstr(Table *t, TString *key);
+ALWAYS_INLINE lua_Integer luaV_idiv(lua_State *L, lua_Integer m, lua_Integer n);
+ALWAYS_INLINE lua_Integer luaV_mod(lua_State *L, lua_Integer m, lua_Integer n);
+ALWAYS_INLINE lua_Integer luaV_shiftl(lua_Integer x, lua_Integer y);
+
+// NOLINTBEGIN(bugprone-suspicious-include)
+#include <lapi.c>
+#include <lcode.c>
+#include <lctype.c>
+#include <ldebug.c>
+#include <ldo.c>
+#include <ldump.c>
+#include <lfunc.c>
+#include <lgc.c>
+#include <llex.c>
+#include <lmem.c>
+#include <lobject.c>
+#include <lopcodes.c>
+#include <lparser.c>
+#include <lstate.c>
+#include <lstring.c>
+#include <ltable.c>
+#include <ltm.c>
+#include <lundump.c>
+#include <lvm.c>
+#include <lzio.c>
+
+#include "vm/execute.h"
+
+#include <lauxlib.c>
+#include <lbaselib.c>
+#include <lcorolib.c>
+#include <ldblib.c>
+#include <linit.c>
+#include <liolib.c>
+#include <lmathlib.c>
+#include <loadlib.c>
+#include <loslib.c>
+#include <lstrlib.c>
+#include <ltablib.c>
+#include <lutf8lib.c>
+// NOLINTEND(bugprone-suspicious-include)

@@ -1,0 +1,35 @@
+// What the engine tells the instruments, which define these functions.
+#ifndef MS_VM_OBSERVER_H
+#define MS_VM_OBSERVER_H
+
+#include <lua.h>
+
+#include "vm/engine.h"
+
+// Returns NULL if memory ran out, and then lua_newstate fails.
+struct ms_state *ms_observe_new_state(ms_engine *engine);
+
+// The state's objects are gone, and its finalizers have run.
+void ms_observe_free_state(struct ms_state *state);
+
+// luaL_loadfilex calls this in place of lua_load, which the observer defines too. Both go on to
+// ms_vm_load. `path` is NULL for standard input.
+int ms_load_file(const char *path, lua_State *L, lua_Reader reader, void *data, const char *name,
+                 const char *mode);
+
+// A function is about to run for the first time in this epoch. Returns false if memory ran out.
+bool ms_observe_activation(struct ms_state *state, const ms_proto *proto, ms_slots *slots);
+
+// The collector is freeing a function. `slots` is NULL if it never ran in the counting loop.
+void ms_observe_free_function(struct ms_state *state, struct ms_function *function,
+                              ms_slots *slots);
+
+// The rest concern only threads that have a record.
+void ms_observe_free_thread(struct ms_thread *thread);
+void ms_observe_enter_coroutine(struct ms_thread *thread);
+void ms_observe_leave_coroutine(struct ms_thread *thread, int status);
+
+// Every frame at this stack position or above is gone, and its variables are closed.
+void ms_observe_closed(struct ms_thread *thread, ptrdiff_t position);
+
+#endif

@@ -1,0 +1,32 @@
+#include "vm/lua_private.h"
+
+#include <string.h>
+
+#include "vm/hooks.h"
+#include "vm/vm.h"
+
+ms_engine *ms_vm_engine(lua_State *L) {
+  return &G(L)->ms;
+}
+
+struct ms_thread **ms_vm_thread_record(lua_State *L) {
+  return &L->ms;
+}
+
+struct ms_function **ms_vm_function_record(Proto *proto) {
+  return &proto->ms.function;
+}
+
+Proto *ms_vm_proto_at(lua_State *L, int index) {
+  if (!lua_isfunction(L, index) || lua_iscfunction(L, index)) return NULL;
+  return ((const LClosure *)lua_topointer(L, index))->p;
+}
+
+void ms_vm_short_source(char out[LUA_IDSIZE], const char *source) {
+  luaO_chunkid(out, source, strlen(source));
+}
+
+ptrdiff_t ms_vm_hold_frame(lua_State *L) {
+  L->ci->callstatus |= MS_FRAME_HELD;
+  return savestack(L, MS_STACK(L->ci->func));
+}

@@ -1,0 +1,30 @@
+// What the instruments may ask of a running state.
+#ifndef MS_VM_VM_H
+#define MS_VM_VM_H
+
+#include <lua.h>
+
+#include "vm/engine.h"
+
+ms_engine *ms_vm_engine(lua_State *L);
+
+// Where the observer keeps its record of a thread.
+struct ms_thread **ms_vm_thread_record(lua_State *L);
+
+// Where the observer keeps its record of a function.
+struct ms_function **ms_vm_function_record(ms_proto *proto);
+
+// The code of the Lua function at a stack index, or NULL for any other value.
+ms_proto *ms_vm_proto_at(lua_State *L, int index);
+
+// Upstream's lua_load.
+int ms_vm_load(lua_State *L, lua_Reader reader, void *data, const char *name, const char *mode);
+
+// A chunk's name as Lua's messages show it.
+void ms_vm_short_source(char out[LUA_IDSIZE], const char *source);
+
+// Returns the running frame's position on the stack, and has its end reported to
+// ms_observe_closed however it comes.
+ptrdiff_t ms_vm_hold_frame(lua_State *L);
+
+#endif
