@@ -1,5 +1,5 @@
 -- Float arithmetic on table fields: planets around a star, by leapfrog integration.
-local STEPS, STEP_TIME = 32000, 0.001
+local STEPS, STEP_TIME = 42000, 0.001
 local sqrt = math.sqrt
 
 local bodies = { { x = 0.0, y = 0.0, z = 0.0, vx = 0.0, vy = 0.0, vz = 0.0, mass = 1000.0 } }

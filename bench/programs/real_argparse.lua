@@ -14,7 +14,7 @@ local function new_parser()
 end
 
 local checksum = 0
-for round = 1, 750 do
+for round = 1, 1150 do
   local parser = new_parser()
   local options = parser:parse({
     "-vv", "--jobs=" .. round, "install", "-I", "here", "-Ithere", "--local", "moon", "tide",

@@ -30,7 +30,7 @@ end
 
 math.randomseed(10)
 local checksum = 0
-for _ = 1, 42 do
+for _ = 1, 60 do
   local records = List.range(1, 60):map(random_row):map(parse_row)
   local text = pretty.write(setmetatable(tablex.deepcopy(records), nil))
   assert(tablex.deepcompare(records, assert(pretty.read(text)), true))

@@ -35,4 +35,4 @@ local function count_placements(queens, row, size)
   return total
 end
 
-print(fibonacci(32), takeuchi(24, 16, 8), ackermann(3, 7), count_placements({}, 1, 9))
+print(fibonacci(33), takeuchi(24, 16, 8), ackermann(3, 7), count_placements({}, 1, 9))

@@ -1,5 +1,5 @@
 -- Strings and patterns: writes a web server's log, parses it, and summarises it.
-local LINES = 36000
+local LINES = 54000
 local METHODS = { "GET", "GET", "GET", "POST", "DELETE" }
 local WORDS = { "moon", "crater", "orbit", "tide", "full%20moon", "eclipse", "a%26b", "phase" }
 

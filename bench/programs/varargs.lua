@@ -1,5 +1,5 @@
 -- Varargs and multiple results: an event emitter whose listeners are wrapped and partly applied.
-local EVENTS = 150000
+local EVENTS = 230000
 
 local listeners = {}
 
