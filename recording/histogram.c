@@ -11,12 +11,10 @@ static void set_number(ms_cell *cell, uint64_t value) {
   snprintf(cell->before, sizeof cell->before, "%s", ms_number_of(value).digits);
 }
 
-// "queue.lua:12", or "rule#2:12" for the second of several sources called "rule".
 static void set_place(ms_cell *cell, ms_text source, unsigned index, unsigned variant,
                       unsigned line) {
   *cell = (ms_cell){.text = source, .names_source = true, .source_index = index};
-  int size = variant ? snprintf(cell->after, sizeof cell->after, "#%u", variant) : 0;
-  if (line) snprintf(cell->after + size, sizeof cell->after - size, ":%u", line);
+  ms_place_suffix(cell->after, variant, line);
 }
 
 static void describe_insn(const void *rows, size_t index, ms_row *row) {
@@ -81,16 +79,12 @@ static int compare_registers(const void *left, const void *right) {
   return (a->index > b->index) - (a->index < b->index);
 }
 
-static const char *plural(uint64_t count) {
-  return count == 1 ? "" : "s";
-}
-
 static void write_total(FILE *out, const ms_summary *summary, ms_text_style style) {
   char total[64], detail[64];
   snprintf(total, sizeof total, "%s instruction%s", ms_number_of(summary->instructions).digits,
-           plural(summary->instructions));
+           ms_plural(summary->instructions));
   snprintf(detail, sizeof detail, " in %s function%s", ms_number_of(summary->n_functions).digits,
-           plural(summary->n_functions));
+           ms_plural(summary->n_functions));
   if (summary->instructions == 0 && !(summary->kinds & MS__KIND__KIND_INSN))
     snprintf(total, sizeof total, "%s",
              summary->kinds ? "Instructions not counted" : "Nothing counted");

@@ -31,3 +31,8 @@ ms_map_entry *ms_map_at(ms_map *map, ms_arena *arena, uint64_t key) {
   }
   return &map->entries[*slot - 1];
 }
+
+uint64_t ms_map_count(const ms_map *map, uint64_t key) {
+  uint32_t slot = map->size > 0 ? *find_slot(map, key) : 0;
+  return slot ? map->entries[slot - 1].count : 0;
+}

@@ -21,4 +21,7 @@ typedef struct ms_map {
 // Finds or adds an entry, which stays in place until the next call. NULL if memory runs out.
 ms_map_entry *ms_map_at(ms_map *map, ms_arena *arena, uint64_t key);
 
+// 0 if there is no such entry.
+uint64_t ms_map_count(const ms_map *map, uint64_t key);
+
 #endif

@@ -38,11 +38,15 @@ static int move_to(ms_output *output, char *path) {
   return 0;
 }
 
+static bool is_same_file(const struct stat *a, const struct stat *b) {
+  return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
 // /dev/stdout leads to /proc/self/fd/1. Whatever that is open on, others share it and its offset.
 static int own_descriptor(const ms_output *output) {
   struct stat folder, own;
   if (fstat(output->folder, &folder) != 0 || stat("/proc/self/fd", &own) != 0) return -1;
-  if (folder.st_dev != own.st_dev || folder.st_ino != own.st_ino) return -1;
+  if (!is_same_file(&folder, &own)) return -1;
   int fd = 0;
   for (const char *digit = output->name; *digit; digit++) fd = 10 * fd + (*digit - '0');
   return fd;
@@ -163,6 +167,28 @@ int ms_output_check(const char *path) {
   output.error = ECANCELED;
   ms_output_close(&output);
   return error;
+}
+
+// A file that exists is known by its inode, and a new one by its folder's and its own name.
+static bool identify(const char *path, struct stat *inode, ms_output *place) {
+  *place = (ms_output){.folder = AT_FDCWD};
+  target found = {.descriptor = -1};
+  bool known = follow_links(place, path, &found) == 0 && found.descriptor < 0;
+  if (known && stat(path, inode) == 0) {
+    known = S_ISREG(inode->st_mode);
+    place->name[0] = '\0';
+  } else if (known) {
+    known = fstat(place->folder, inode) == 0;
+  }
+  if (place->folder >= 0) close(place->folder);
+  return known;
+}
+
+bool ms_output_would_replace(const char *path, const char *other) {
+  struct stat inodes[2];
+  ms_output places[2];
+  return identify(path, &inodes[0], &places[0]) && identify(other, &inodes[1], &places[1]) &&
+         is_same_file(&inodes[0], &inodes[1]) && strcmp(places[0].name, places[1].name) == 0;
 }
 
 void ms_output_write(ms_output *output, const void *data, size_t size) {

@@ -23,6 +23,9 @@ typedef struct ms_output {
 // Whether `path` could be written, as 0 or an errno value. It neither creates nor changes it.
 int ms_output_check(const char *path);
 
+// Whether writing to `path` would replace the file at `other`, which need not exist yet.
+bool ms_output_would_replace(const char *path, const char *other);
+
 // Every open needs a close, which returns 0 or the errno value of the first step that failed.
 void ms_output_open(ms_output *output, const char *path);
 void ms_output_open_descriptor(ms_output *output, int fd);

@@ -47,6 +47,12 @@ ms_text ms_name_function(const Ms__Function *function, ms_text source_name, ms_a
   return (ms_text){place, source_name.size + snprintf(end, room, ":%u", function->line)};
 }
 
+void ms_place_suffix(char suffix[MS_PLACE_SUFFIX_SIZE], unsigned variant, unsigned line) {
+  *suffix = '\0';
+  int size = variant ? snprintf(suffix, MS_PLACE_SUFFIX_SIZE, "#%u", variant) : 0;
+  if (line) snprintf(suffix + size, MS_PLACE_SUFFIX_SIZE - size, ":%u", line);
+}
+
 static const char *find(const ms_lines *lines, char byte) {
   const char *found = memchr(lines->next, byte, lines->end - lines->next);
   return found ? found : lines->end;

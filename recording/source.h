@@ -24,6 +24,10 @@ ms_named_source *ms_name_sources(const Ms__Recording *recording, ms_arena *arena
 // A copy of its own name, "main chunk", or "source:line". Its data is NULL if memory runs out.
 ms_text ms_name_function(const Ms__Function *function, ms_text source_name, ms_arena *arena);
 
+// What follows a source's name in text: ":12", or "#2:12" for variant 2. Line 0 is left out.
+enum { MS_PLACE_SUFFIX_SIZE = 24 };
+void ms_place_suffix(char suffix[MS_PLACE_SUFFIX_SIZE], unsigned variant, unsigned line);
+
 // Reads a text line by line, with Lua's line breaks: \n, \r, \r\n and \n\r.
 typedef struct ms_lines {
   const char *next, *end;

@@ -252,6 +252,7 @@ void ms_page_close(ms_page *page) {
   for (size_t i = 0; i < page->n_notes; i++) {
     int indent = fprintf(page->out, "[%zu] ", i + 1);
     ms_text_show_wrapped(page->out, page->notes[i], MAX(indent, 0), page->style.width);
+    fputc('\n', page->out);
   }
   free(page->note_of_source);
   free(page->notes);

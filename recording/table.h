@@ -3,6 +3,7 @@
 #define MS_RECORDING_TABLE_H
 
 #include "recording/histogram.h"
+#include "recording/source.h"
 
 enum { MS_MAX_EXTRA_COLUMNS = 2 };
 
@@ -22,7 +23,7 @@ typedef struct ms_page {
 typedef struct ms_cell {
   char before[72];
   ms_text text;
-  char after[24];
+  char after[MS_PLACE_SUFFIX_SIZE];
   bool names_source;
   unsigned source_index;
 } ms_cell;

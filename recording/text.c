@@ -144,10 +144,9 @@ void ms_text_show_wrapped(FILE *out, ms_text text, size_t indent, size_t width) 
   for (;;) {
     ms_text line = ms_text_head(text, columns);
     ms_text_show(out, line);
-    fputc('\n', out);
     text = ms_text_after(text, line.size);
     if (text.size == 0) return;
-    fprintf(out, "%*s", (int)indent, "");
+    fprintf(out, "\n%*s", (int)indent, "");
   }
 }
 

@@ -41,4 +41,8 @@ typedef struct ms_number {
 } ms_number;
 ms_number ms_number_of(uint64_t value);
 
+static inline const char *ms_plural(uint64_t count) {
+  return count == 1 ? "" : "s";
+}
+
 #endif

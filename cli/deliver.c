@@ -1,0 +1,89 @@
+#include "cli/deliver.h"
+
+#include <errno.h>
+#include <langinfo.h>
+#include <locale.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "cli/message.h"
+#include "recording/file.h"
+#include "recording/output.h"
+
+static int complain_of(const char *path, int error) {
+  if (error) ms_complain("cannot write %s: %s", *path ? path : "''", strerror(error));
+  return error;
+}
+
+bool ms_check_spares(const char *path, const char *input, const char *role) {
+  if (!path || !input || !ms_output_would_replace(path, input)) return true;
+  ms_complain("will not write %s: it is %s", path, role);
+  return false;
+}
+
+int ms_check_outputs(const ms_options *options) {
+  if (!ms_check_spares(options->output, options->save, "given to both -o and --save"))
+    return MS_EXIT_USAGE;
+  const char *paths[] = {options->output, options->save};
+  for (size_t i = 0; i < sizeof paths / sizeof *paths; i++)
+    if (paths[i] && complain_of(paths[i], ms_output_check(paths[i]))) return EXIT_FAILURE;
+  return 0;
+}
+
+static const char *setting(const char *name) {
+  return getenv(name) ?: "";
+}
+
+// 0 if nothing says.
+static unsigned known_width(int fd) {
+  struct winsize window;
+  if (ioctl(fd, TIOCGWINSZ, &window) == 0 && window.ws_col > 0) return window.ws_col;
+  unsigned long columns = strtoul(setting("COLUMNS"), NULL, 10);
+  return columns <= USHRT_MAX ? columns : 0;
+}
+
+// `fd` is where the report goes, or -1 for a file.
+static ms_report plan_report(const ms_options *options, const Ms__Recording *recording, int fd) {
+  ms_report report = {recording, MS_DEFAULT_TEXT_STYLE, .annotate = options->annotate};
+  unsigned width = known_width(fd);
+  report.wrap_listings = width > 0;
+  if (width > 0) report.style.width = width;
+  if (options->top > 0) {
+    report.style.top = options->top;
+    report.style.all_opcodes = false;
+  }
+  report.style.colour = isatty(fd) && !*setting("NO_COLOR") && strcmp(setting("TERM"), "dumb") != 0;
+  setlocale(LC_CTYPE, "");
+  report.style.unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
+  return report;
+}
+
+static int write_report(const char *path, int fd, const char *text, size_t size) {
+  ms_output output;
+  if (fd >= 0)
+    ms_output_open_descriptor(&output, fd);
+  else
+    ms_output_open(&output, path);
+  ms_output_write(&output, text, size);
+  return complain_of(path ?: "the report", ms_output_close(&output));
+}
+
+int ms_deliver(const ms_options *options, const Ms__Recording *recording, int default_fd) {
+  int fd = default_fd;
+  if (options->output) fd = strcmp(options->output, "/dev/stdout") == 0 ? STDOUT_FILENO : -1;
+  ms_report report = plan_report(options, recording, fd);
+  char *text = NULL;
+  size_t size = 0;
+  int error = recording ? ms_render(options->format, &report, &text, &size) : ENOMEM;
+  if (error == 0) {
+    if (options->save)
+      error = complain_of(options->save, ms_recording_write(recording, options->save));
+    error = write_report(options->output, fd, text, size) ?: error;
+  } else if (error != EBADMSG) {
+    complain_of("the report", error);
+  }
+  free(text);
+  return error;
+}

@@ -1,0 +1,79 @@
+// `moonscope report`
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/deliver.h"
+#include "cli/message.h"
+#include "recording/code.h"
+#include "recording/merge.h"
+
+static bool has_damaged_code(const Ms__Recording *recording) {
+  ms_arena arena = {0};
+  int error = 0;
+  for (size_t i = 0; !error && i < recording->n_sources; i++) {
+    const Ms__Source *source = recording->sources[i];
+    for (size_t j = 0; !error && j < source->n_functions; j++) {
+      ms_arena_reset(&arena);
+      error = ms_code_decode(&(ms_code){0}, source->functions[j], recording->n_opcodes, &arena);
+    }
+  }
+  ms_arena_free(&arena);
+  return error == EBADMSG;
+}
+
+// Merging does not look into code, so damage there is traced to its file afterwards.
+static const char *find_damaged(const char **paths) {
+  if (!paths[1]) return paths[0];
+  ms_reader reader = {0};
+  const Ms__Recording *recording;
+  for (; *paths; paths++) {
+    struct stat status;
+    bool can_read_again = stat(*paths, &status) == 0 && S_ISREG(status.st_mode);
+    if (can_read_again && ms_recording_read(&reader, *paths, &recording) == 0 &&
+        has_damaged_code(recording))
+      break;
+  }
+  ms_reader_free(&reader);
+  return *paths ?: "one of the files";
+}
+
+static int refuse(const char *path, int error) {
+  ms_complain("%s: %s", path, ms_recording_strerror(error));
+  return EXIT_FAILURE;
+}
+
+static int merge_and_deliver(const ms_options *options, ms_merge *merge) {
+  for (const char **path = options->operands; *path; path++) {
+    int error = ms_merge_add_file(merge, *path);
+    if (error) return refuse(*path, error);
+  }
+  int error = ms_deliver(options, ms_merge_result(merge), STDOUT_FILENO);
+  if (error == EBADMSG) return refuse(find_damaged(options->operands), error);
+  return error ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+static int report(const ms_options *options) {
+  for (const char **path = options->operands; *path; path++)
+    if (!ms_check_spares(options->output, *path, "one of the recordings")) return MS_EXIT_USAGE;
+  int status = ms_check_outputs(options);
+  if (status) return status;
+  ms_merge merge = {0};
+  status = merge_and_deliver(options, &merge);
+  ms_merge_free(&merge);
+  return status;
+}
+
+const ms_command ms_report_command = {
+    .name = "report",
+    .operand = "recording",
+    .synopsis = "RECORDING...",
+    .purpose = "Merge recordings and render them",
+    .help = "The report goes to stdout. 'moonscope count --save' and ms.save() make recordings.\n"
+            "\n"
+            "Examples:\n"
+            "  moonscope report --annotate run.mscope\n"
+            "  moonscope report -o all.json --save all.mscope shard-*.mscope\n",
+    .run = report,
+};

@@ -1,0 +1,27 @@
+// Summing recordings one at a time, in memory that follows the distinct code among them.
+#ifndef MS_RECORDING_MERGE_H
+#define MS_RECORDING_MERGE_H
+
+#include "recording/file.h"
+
+// All zeros is a merge of nothing.
+typedef struct ms_merge {
+  size_t n_recordings;
+  Ms__Recording sum;
+  void *sources; // A tsearch tree.
+  ms_arena arena;
+  ms_reader reader;
+} ms_merge;
+
+// These return 0 or an error for ms_recording_strerror. After an error the sum may hold a part of
+// that recording, and the merge is only good for freeing.
+int ms_merge_add(ms_merge *merge, const Ms__Recording *recording);
+int ms_merge_add_file(ms_merge *merge, const char *path);
+
+// The sum so far, with each source once, in order. Its release and directory are those of the first
+// recording. It lasts until the merge's next use. NULL if memory runs out.
+const Ms__Recording *ms_merge_result(ms_merge *merge);
+
+void ms_merge_free(ms_merge *merge);
+
+#endif

@@ -1,0 +1,80 @@
+#include "report/bytecode.h"
+
+#include "recording/text.h"
+
+// A long name or constant may be used by any number of instructions, so only its start is shown.
+enum { OPCODE_WIDTH = 10, MAX_NAME_WIDTH = 40, MAX_NAME_SIZE = 4 * MAX_NAME_WIDTH };
+
+static void write_name(FILE *out, ProtobufCBinaryData name) {
+  ms_text head = ms_text_of_bytes(name);
+  if (head.size > MAX_NAME_SIZE) head.size = MAX_NAME_SIZE;
+  head = ms_text_head(head, MAX_NAME_WIDTH);
+  fwrite(head.data, 1, head.size, out);
+  if (head.size < name.len) fputs("...", out);
+}
+
+// Lua lists locals in the order in which their scopes start.
+static void declare_locals(ms_disassembler *d, size_t pc) {
+  const Ms__Code *columns = d->code->columns;
+  for (; d->next_local < columns->n_locals; d->next_local++) {
+    const Ms__Local *local = columns->locals[d->next_local];
+    if (local->first_pc > pc) return;
+    d->newest_local[local->register_index] = local;
+  }
+}
+
+// The compiler's own locals, such as "(for state)", are no help.
+static ProtobufCBinaryData local_name(const ms_disassembler *d, int32_t index, size_t pc) {
+  const Ms__Local *local = d->newest_local[index];
+  if (!local || local->last_pc < pc || local->name.len == 0 || local->name.data[0] == '(')
+    return (ProtobufCBinaryData){0};
+  return local->name;
+}
+
+static ProtobufCBinaryData variable_name(const ms_disassembler *d, ms_operand operand, size_t pc) {
+  const Ms__Code *columns = d->code->columns;
+  if (operand.kind == MS__OPERAND_KIND__OPERAND_REGISTER) return local_name(d, operand.value, pc);
+  if (operand.kind == MS__OPERAND_KIND__OPERAND_UPVALUE &&
+      (size_t)operand.value < columns->n_upvalues)
+    return columns->upvalues[operand.value];
+  return (ProtobufCBinaryData){0};
+}
+
+static bool is_destination(const ms_instruction *instruction, ms_operand operand) {
+  return operand.field == MS__FIELD__FIELD_A &&
+         operand.kind == MS__OPERAND_KIND__OPERAND_REGISTER && instruction->n_writes > 0 &&
+         instruction->writes[0].length > 0 && instruction->writes[0].first == operand.value;
+}
+
+static void write_operand(FILE *out, const ms_code *code, ms_operand operand,
+                          ProtobufCBinaryData name) {
+  char buffer[MS_OPERAND_TEXT_SIZE];
+  if (operand.kind == MS__OPERAND_KIND__OPERAND_CONSTANT)
+    write_name(out, code->columns->constants[operand.value]);
+  else
+    fputs(ms_operand_text(operand, buffer), out);
+  if (name.len == 0) return;
+  fputc('(', out);
+  write_name(out, name);
+  fputc(')', out);
+}
+
+void ms_disassemble(ms_disassembler *disassembler, size_t pc, FILE *out) {
+  const ms_instruction *instruction = &disassembler->code->instructions[pc];
+  ProtobufCBinaryData names[MS_MAX_OPERANDS] = {{0}};
+  declare_locals(disassembler, pc);
+  for (size_t i = 0; i < instruction->n_operands; i++)
+    names[i] = variable_name(disassembler, instruction->operands[i], pc);
+  // A local's scope starts just after the instruction that gives it its first value.
+  declare_locals(disassembler, pc + 1);
+  if (instruction->n_operands > 0 && names[0].len == 0 &&
+      is_destination(instruction, instruction->operands[0]))
+    names[0] = variable_name(disassembler, instruction->operands[0], pc + 1);
+
+  fprintf(out, "%-*s", instruction->n_operands > 0 ? OPCODE_WIDTH : 0,
+          disassembler->opcodes[instruction->opcode]);
+  for (size_t i = 0; i < instruction->n_operands; i++) {
+    fputc(' ', out);
+    write_operand(out, disassembler->code, instruction->operands[i], names[i]);
+  }
+}

@@ -1,0 +1,47 @@
+#include "report/format.h"
+
+#include <errno.h>
+#include <string.h>
+#include <strings.h>
+
+#include "report/annotate.h"
+#include "report/json.h"
+
+static int write_text(FILE *out, const ms_report *report) {
+  ms_summary *summary = ms_summarize(report->recording);
+  if (!summary) return errno;
+  ms_histogram_write(out, summary, report->style);
+  ms_summary_free(summary);
+  return report->annotate ? ms_annotate(out, report) : 0;
+}
+
+const ms_format ms_formats[] = {
+    {"text", ".txt", .can_annotate = true, .write = write_text},
+    {"json", ".json", .write = ms_json_write},
+    {0},
+};
+
+const ms_format *ms_format_named(const char *name) {
+  for (const ms_format *format = ms_formats; format->name; format++)
+    if (strcmp(format->name, name) == 0) return format;
+  return NULL;
+}
+
+const ms_format *ms_format_for_path(const char *path) {
+  size_t length = strlen(path);
+  for (const ms_format *format = ms_formats; format->name; format++) {
+    size_t ending = strlen(format->ending);
+    if (ending <= length && strcasecmp(path + length - ending, format->ending) == 0) return format;
+  }
+  return ms_formats;
+}
+
+int ms_render(const ms_format *format, const ms_report *report, char **text, size_t *size) {
+  *text = NULL;
+  FILE *out = open_memstream(text, size);
+  if (!out) return ENOMEM;
+  int error = format->write(out, report);
+  bool is_whole = !ferror(out);
+  if (fclose(out) != 0 || !*text) is_whole = false;
+  return error || is_whole ? error : ENOMEM;
+}

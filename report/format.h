@@ -1,0 +1,34 @@
+// The formats that a recording can be rendered in.
+#ifndef MS_REPORT_FORMAT_H
+#define MS_REPORT_FORMAT_H
+
+#include "recording/histogram.h"
+
+typedef struct ms_report {
+  const Ms__Recording *recording; // No source may stand twice in it.
+  ms_text_style style;
+  bool annotate;
+  bool wrap_listings; // The width is a real limit, so a listing's long lines are wrapped.
+} ms_report;
+
+typedef struct ms_format {
+  const char *name;
+  const char *ending;
+  bool can_annotate;
+  int (*write)(FILE *out, const ms_report *report); // Returns 0, ENOMEM or EBADMSG.
+} ms_format;
+
+// The default comes first, and an entry with no name last.
+extern const ms_format ms_formats[];
+
+// NULL if there is none.
+const ms_format *ms_format_named(const char *name);
+
+// The format that the path's ending stands for, or the default.
+const ms_format *ms_format_for_path(const char *path);
+
+// Renders into memory, so that a failure writes nothing anywhere. Returns 0, ENOMEM or EBADMSG.
+// The caller frees `*text` either way.
+int ms_render(const ms_format *format, const ms_report *report, char **text, size_t *size);
+
+#endif

@@ -1,0 +1,9 @@
+// The report as JSON. docs/recording.md gives its shape.
+#ifndef MS_REPORT_JSON_H
+#define MS_REPORT_JSON_H
+
+#include "report/format.h"
+
+int ms_json_write(FILE *out, const ms_report *report);
+
+#endif
