@@ -58,7 +58,8 @@ grammar.int = {
     "($int $arithmetic $int)", "($int $arithmetic $int)", "($var $arithmetic $literal)",
     "($literal $arithmetic $var)", "($int $division 7)", "($int $division ($int | 1))",
     "(- $int)", "(~ $int)", "#($string)", "cells[$int % 3 + 1]", "#{ $any, $any, 1, k = $any }",
-    "($condition and $int or $int)", "($condition and $var or $var)", "(tick() or $int)",
+    "($condition and $int or $int)", "($condition and $var or $var)",
+    "(tick() and false or $int)",
     "($callee($int, $int))", "($callee($int, $int, $any))", "math.floor($float)",
     "(object $arithmetic $int)", "($literal $arithmetic object)", "(object $division $var)",
     "(object / 2.5)", "(object ^ $var)", "(- object)", "(~ object)", "(# object)",
@@ -87,7 +88,8 @@ grammar.condition = {
     "$int $order $int", "$literal $order $int", "$float $order $float", "$float $order 1.0",
     "$string == 'a'", "$string $order $string", "$any == nil", "$int $order object",
     "($condition and $condition)", "($condition or $condition)", "not ($condition)",
-    "($condition and $condition or $condition)", "(tick() or $condition)", "object $order other",
+    "($condition and $condition or $condition)", "(tick() and false or $condition)",
+    "object $order other",
   },
 }
 

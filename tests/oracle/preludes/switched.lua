@@ -20,23 +20,32 @@ local function switching_assert(...)
   return real_assert(...)
 end
 
--- A finalizer called on a full stack fails before it can renew itself, so each file gets a new one.
-local current
+local generation = 0
 local renewing = {}
 function renewing.__gc(object)
-  if object.file ~= current then return end
+  if object.generation ~= generation then return end
   setmetatable(object, renewing)
   switch()
 end
 
+-- The suite stops its own finalizer wherever one would disturb a test, so ours follows it.
+local tracegc = dofile("tracegc.lua")
+package.loaded.tracegc = {
+  start = function()
+    generation = generation + 1
+    setmetatable({ generation = generation }, renewing)
+    tracegc.start()
+  end,
+  stop = function()
+    generation = generation + 1
+    tracegc.stop()
+  end,
+}
+
 -- The suite loads each of its files just before it runs it.
 function loadfile(...)
   local file = type((...)) == "string" and match(..., "^%l+%.lua$")
-  if file then
-    current = file
-    setmetatable({ file = file }, renewing)
-    globals.assert = NEEDS_REAL_ASSERT[file] and real_assert or switching_assert
-  end
+  if file then globals.assert = NEEDS_REAL_ASSERT[file] and real_assert or switching_assert end
   return real_loadfile(...)
 end
 
