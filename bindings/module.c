@@ -7,5 +7,7 @@ int luaopen_moonscope(lua_State *L) {
   luaL_checkversion(L);
   lua_newtable(L);
   ms_bind_counters(L);
+  ms_bind_tracepoints(L);
+  ms_bind_compare(L);
   return 1;
 }

@@ -44,14 +44,40 @@ edit(lfunc.c "luaM_freearray(L, f->code, f->sizecode);" "ms_on_free_proto(L, f);
 edit(lapi.c "LUA_API int lua_load (" "int ms_vm_load (")
 edit(lauxlib.c "lua_load(L, getF, &lf," "ms_load_file(filename, L, getF, &lf,")
 
-# Returns and unwinding.
+# Calls and returns.
+edit(ldo.c "lua_unlock(L);\n  n = (*f)(L);" "ms_on_c_call(L, f); <>")
 edit(ldo.c "int wanted = ci->nresults;" "<> ms_on_return(L, ci, nres);")
+edit(ldo.c "checkstackGCp(L, fsize - delta, func);" "func = ms_on_tail_call(L, ci, func); <>")
 edit(lfunc.c "poptbclist(L);" "ms_on_close(L, tbc); <>")
 edit(lfunc.c "level = restorestack(L, levelrel);\n  }" "<> ms_on_close(L, level);")
 
+# Errors.
+edit(ldebug.c "l_noret luaG_errormsg (lua_State *L) {" "<> ms_on_raise(L);")
+edit(ldo.c "l_noret luaD_throw (lua_State *L, int errcode) {" "<> ms_on_throw(L, errcode);")
+edit(ldo.c "/* an error occurred? */" "<> ms_on_unwind(L, old_ci, status);")
+edit(ldo.c "restore saved state and repeat */" "<> ms_on_unwind(L, old_ci, status);")
+edit(ldo.c "L->ci = ci;  /* go down to recovery" "ms_on_unwind(L, ci, status); <>")
+edit(ldo.c "restorestack(L, old_top));" "<> ms_on_catch(L, L, status);")
+edit(ldo.c "luaD_seterrorobj(L, status, func);" "<> ms_on_catch(L, L, status);")
+
+# The collector.
+edit(lgc.c "static void markmt (global_State *g) {" "<> ms_on_mark_roots(g);")
+edit(lgc.c "if(isdecGCmodegen(g))" "ms_on_collector(L, MS_EVENT_GC_BEGIN); <>")
+edit(lgc.c "      incstep(L, g);" "<> ms_on_collector(L, MS_EVENT_GC_END);")
+edit(lgc.c "g->gcemergency = isemergency;" "ms_on_collector(L, MS_EVENT_GC_BEGIN); <>")
+edit(lgc.c "g->gcemergency = 0;" "<> ms_on_collector(L, MS_EVENT_GC_END);")
+edit(lgc.c "L->ci->callstatus |= CIST_FIN;" "<> ms_on_finalizer(L, true);")
+edit(lgc.c "L->ci->callstatus &= ~CIST_FIN;" "<> ms_on_finalizer(L, false);")
+edit(lgc.c "deletelist(L, g->allgc," "ms_on_last_finalizer(L); <>")
+
 # Coroutines.
 edit(ldo.c "status = luaD_rawrunprotected(L, resume, &nargs);" "ms_on_enter_coroutine(L); <>")
-edit(ldo.c "status = precover(L, status);" "<> ms_on_leave_coroutine(L, status);")
+edit(ldo.c "ccall(L, firstArg - 1," "ccall(L, ms_on_begin(L, firstArg) - 1,")
+edit(ldo.c "mark that it is running (again) */" "<> firstArg = ms_on_resume(L, firstArg);")
+edit(ldo.c "if (l_unlikely(!yieldable(L))) {" "<> ms_on_refused_yield(L);")
+edit(ldo.c "L->status = LUA_YIELD;" "ms_on_yield(L); <>")
+edit(ldo.c "status = precover(L, status);" "<> ms_on_leave_coroutine(L, from, status);")
+edit(lstate.c "int luaE_resetthread (" "int ms_reset_thread (")
 edit(ldo.c "luaV_finishOp(L);  /* finish interrupted instruction */\n      luaV_execute(L, ci);"
   "ms_continue_after_yield(L, ci);")
 edit(ldo.c "luaV_execute(L, ci);  /* just continue" "ms_continue_after_hook(L, ci);  /* continue")

@@ -102,6 +102,131 @@ MOONSCOPE_API bool moonscope_usage_function(const moonscope_usage *usage, size_t
 // The histograms as text, for the caller to free(). Returns NULL if memory ran out.
 MOONSCOPE_API char *moonscope_usage_text(const moonscope_usage *usage);
 
+// ---- Tracepoints
+
+typedef enum moonscope_event_type {
+  MOONSCOPE_EVENT_LINE = 1 << 0,
+  MOONSCOPE_EVENT_CALL = 1 << 1,
+  MOONSCOPE_EVENT_RETURN = 1 << 2,
+  MOONSCOPE_EVENT_C_CALL = 1 << 3,
+  MOONSCOPE_EVENT_C_RETURN = 1 << 4,
+  MOONSCOPE_EVENT_ERROR = 1 << 5,
+  MOONSCOPE_EVENT_CATCH = 1 << 6,
+  MOONSCOPE_EVENT_COROUTINE_BEGIN = 1 << 7,
+  MOONSCOPE_EVENT_COROUTINE_END = 1 << 8,
+  MOONSCOPE_EVENT_RESUME = 1 << 9,
+  MOONSCOPE_EVENT_YIELD = 1 << 10,
+  MOONSCOPE_EVENT_LOAD = 1 << 11,
+  MOONSCOPE_EVENT_INSTRUCTION = 1 << 12,
+  MOONSCOPE_EVENT_BRANCH = 1 << 13,
+  // Around each step of the collector, and each full collection. For C callbacks only.
+  MOONSCOPE_EVENT_GC_BEGIN = 1 << 14,
+  MOONSCOPE_EVENT_GC_END = 1 << 15,
+
+  MOONSCOPE_DEFAULT_EVENTS = MOONSCOPE_EVENT_INSTRUCTION - 1,
+  MOONSCOPE_LUA_EVENTS = MOONSCOPE_EVENT_GC_BEGIN - 1,
+  MOONSCOPE_ALL_EVENTS = 2 * MOONSCOPE_EVENT_GC_END - 1,
+} moonscope_event_type;
+
+// "line", "c_call" and so on, or NULL unless `type` is exactly one event.
+MOONSCOPE_API const char *moonscope_event_type_name(unsigned type);
+
+typedef struct moonscope_event moonscope_event;
+
+// `L` is a thread kept for callbacks, with an empty stack and LUA_MINSTACK free slots. Use it for
+// all Lua work, lua_error included, and leave the traced thread's stack alone. In the collector's
+// events it is NULL: no Lua function may be called then, and of Moonscope's only
+// moonscope_event_type_of, _thread and _heap_bytes, and moonscope_tracepoint_disable.
+// Return true to silence the tracepoint at this place until it is rearmed.
+typedef bool (*moonscope_callback)(lua_State *L, moonscope_event *event, void *data);
+
+// A tracepoint is a Lua userdata whose metatable has this name. It lives while it is reachable or
+// moonscope_tracepoint_enable is in force.
+typedef struct moonscope_tracepoint moonscope_tracepoint;
+#define MOONSCOPE_TRACEPOINT_TYPE "moonscope.tracepoint"
+
+// Pushes a disabled tracepoint for a sum of events. May raise a memory error.
+MOONSCOPE_API moonscope_tracepoint *
+moonscope_tracepoint_new(lua_State *L, unsigned events, moonscope_callback callback, void *data);
+
+// The same with a callback in Lua. It pops a function and, above that, the one argument to call it
+// with. The function silences itself by returning the value that moonscope_push_disable pushes.
+MOONSCOPE_API moonscope_tracepoint *moonscope_tracepoint_new_lua(lua_State *L, unsigned events);
+MOONSCOPE_API void moonscope_push_disable(lua_State *L);
+
+// Narrows a tracepoint. Set `size` to sizeof(moonscope_filter), and leave unused fields zero.
+typedef struct moonscope_filter {
+  size_t size;
+  int target;         // The stack index of a Lua function: it, and those nested in it.
+  int line;           // One line of the target or source.
+  lua_State *thread;  // One coroutine.
+  const char *source; // A glob for a source's name.
+} moonscope_filter;
+
+// A tracepoint has a base setting and a list of open blocks. The newest block decides, or the base
+// if there is none. Enable and disable set the base, and cancel every block. `filter` may be NULL.
+// Where the result is a string, it is NULL for success, or else says why the call was refused and
+// changed nothing.
+MOONSCOPE_API const char *moonscope_tracepoint_enable(lua_State *L, moonscope_tracepoint *tp,
+                                                      const moonscope_filter *filter);
+MOONSCOPE_API void moonscope_tracepoint_disable(moonscope_tracepoint *tp);
+MOONSCOPE_API bool moonscope_tracepoint_enabled(const moonscope_tracepoint *tp);
+MOONSCOPE_API void moonscope_tracepoint_rearm(moonscope_tracepoint *tp);
+
+// Each opens a block, which lasts until moonscope_tracepoint_end_block or until the running C
+// function ends, in whatever way. Keep the tracepoint reachable meanwhile. End_block returns false
+// if the innermost thing that the running function has begun is not a block.
+MOONSCOPE_API const char *moonscope_tracepoint_begin_with(lua_State *L, moonscope_tracepoint *tp,
+                                                          const moonscope_filter *filter);
+MOONSCOPE_API const char *moonscope_tracepoint_begin_without(lua_State *L,
+                                                             moonscope_tracepoint *tp);
+MOONSCOPE_API bool moonscope_tracepoint_end_block(lua_State *L);
+
+// Whether any instrument is on. If not, the state runs as stock Lua does.
+MOONSCOPE_API bool moonscope_is_instrumented(lua_State *L);
+
+// The event of the running callback, or NULL. An event is valid until its callback ends.
+MOONSCOPE_API moonscope_event *moonscope_current_event(lua_State *L);
+
+// Where a field does not apply, these return 0 or NULL, and `taken` -1.
+MOONSCOPE_API moonscope_event_type moonscope_event_type_of(const moonscope_event *event);
+MOONSCOPE_API lua_State *moonscope_event_thread(const moonscope_event *event);
+MOONSCOPE_API int moonscope_event_line(const moonscope_event *event);
+MOONSCOPE_API int moonscope_event_pc(const moonscope_event *event);
+MOONSCOPE_API const char *moonscope_event_opcode(const moonscope_event *event);
+MOONSCOPE_API int moonscope_event_taken(const moonscope_event *event);
+MOONSCOPE_API const char *moonscope_event_reason(const moonscope_event *event);
+MOONSCOPE_API size_t moonscope_event_heap_bytes(const moonscope_event *event);
+
+// These push one value onto L, or nil where it does not apply. They may raise memory errors.
+MOONSCOPE_API void moonscope_event_push_source(lua_State *L, const moonscope_event *event);
+MOONSCOPE_API void moonscope_event_push_function(lua_State *L, const moonscope_event *event);
+MOONSCOPE_API void moonscope_event_push_name(lua_State *L, const moonscope_event *event);
+MOONSCOPE_API void moonscope_event_push_thread(lua_State *L, const moonscope_event *event);
+MOONSCOPE_API void moonscope_event_push_error(lua_State *L, const moonscope_event *event);
+MOONSCOPE_API void moonscope_event_push_locals(lua_State *L, const moonscope_event *event);
+MOONSCOPE_API void moonscope_event_push_traceback(lua_State *L, const moonscope_event *event);
+
+// These push any number of values, and return that number.
+MOONSCOPE_API int moonscope_event_push_arguments(lua_State *L, const moonscope_event *event);
+MOONSCOPE_API int moonscope_event_push_results(lua_State *L, const moonscope_event *event);
+
+// Inside a callback, does what lua_call does, with events allowed to fire.
+MOONSCOPE_API void moonscope_call_with_reentry(lua_State *L, int n_arguments, int n_results);
+
+// Median seconds for one call, and the events that one traced call fires.
+typedef struct moonscope_comparison {
+  double untraced, traced, after;
+  double ratio; // traced / untraced
+  double events, ns_per_event;
+} moonscope_comparison;
+
+// Pops a function and its arguments, and calls it many times: without, with and after the
+// tracepoint, in turn. The tracepoint keeps its setting and its filter, and is rearmed before each
+// traced call. The function's errors pass through.
+MOONSCOPE_API void moonscope_compare(lua_State *L, moonscope_tracepoint *tp, int n_arguments,
+                                     moonscope_comparison *result);
+
 // ---- Recordings
 
 // Writes what the switches have counted so far, for `moonscope report`. Returns 0, or an errno

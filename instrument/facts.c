@@ -127,7 +127,7 @@ static ms_facts *encode(const draft *d) {
   ms_facts *facts = malloc(sizeof *facts + n_edges * sizeof *facts->edge_slots + size);
   if (!facts) return NULL;
   *facts = (ms_facts){
-      d->outline.line, d->outline.last_line, n_edges, (uint32_t *)(facts + 1), size, NULL};
+      d->outline.line, d->outline.last_line, n_edges, (uint32_t *)(facts + 1), NULL, size, NULL};
   for (size_t edge = 0; edge < n_edges; edge++) facts->edge_slots[edge] = d->edges[edge].slot;
   facts->encoded = (uint8_t *)(facts->edge_slots + n_edges);
   ms__code__pack(&d->message, facts->encoded);
@@ -150,5 +150,6 @@ bool ms_facts_capture(ms_function *function, const ms_proto *proto) {
 }
 
 void ms_facts_free(ms_facts *facts) {
+  if (facts) free(facts->sites);
   free(facts);
 }

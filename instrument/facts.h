@@ -9,6 +9,7 @@ typedef struct ms_facts {
   int line, last_line;
   size_t n_edges;
   uint32_t *edge_slots;
+  struct ms_site *sites; // By slot. NULL until a tracepoint needs them.
   size_t encoded_size;
   uint8_t *encoded; // A recording's Code message.
 } ms_facts;

@@ -101,7 +101,7 @@ int ms_load_file(const char *path, lua_State *L, lua_Reader reader, void *data, 
   if (status == LUA_OK) note_chunk(L, &tap, path, name ? name : "=?");
   free(tap.text);
   errno = readers_errno;
-  return status;
+  return status == LUA_OK ? ms_vm_report_load(L) : status;
 }
 
 __attribute__((visibility("default"))) int lua_load(lua_State *L, lua_Reader reader, void *dt,

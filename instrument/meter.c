@@ -30,9 +30,9 @@ void ms_fold_slots(ms_state *state, ms_slots *slots) {
     ms_tally *tally = tally_for(meter, slots->function);
     meter->incomplete |= !tally;
     for (size_t edge = 0; tally && edge < n_edges; edge++)
-      tally->counts[edge] += (uint64_t)slots->counts[edge_slots[edge]];
+      tally->counts[edge] += (uint64_t)(slots->counts[edge_slots[edge]] & ~MS_SLOT_ARMED);
   }
-  for (size_t edge = 0; edge < n_edges; edge++) slots->counts[edge_slots[edge]] = 0;
+  for (size_t edge = 0; edge < n_edges; edge++) slots->counts[edge_slots[edge]] &= MS_SLOT_ARMED;
   DL_DELETE(state->used_slots, slots);
   slots->prev = NULL;
 }
@@ -67,19 +67,19 @@ void ms_meter_turn(ms_state *state, ms_meter *meter, bool on) {
 bool ms_meters_are_on(const ms_state *state) {
   const ms_meter *meter;
   DL_FOREACH (state->meters, meter)
-    if (meter->on) return true;
+    if (meter->on) return state->meter_pauses == 0;
   return false;
 }
 
 void ms_meters_settle(ms_state *state) {
-  bool changed = false;
+  bool changed = false, paused = state->meter_pauses > 0;
   ms_meter *meter, *next;
-  DL_FOREACH (state->meters, meter) changed |= !meter->on || !meter->owed;
+  DL_FOREACH (state->meters, meter) changed |= !meter->on || meter->owed == paused;
   if (!changed) return;
   ms_run_lock(state);
   ms_fold(state);
   DL_FOREACH_SAFE (state->meters, meter, next) {
-    meter->owed = true;
+    meter->owed = !paused;
     if (!meter->on) unlist(state, meter);
   }
   ms_run_unlock(state);

@@ -8,10 +8,10 @@
 #include "vm/bytecode.h"
 #include "vm/names.h"
 
-static size_t count_functions(const ms_proto *proto) {
+size_t ms_count_functions(const ms_proto *proto) {
   size_t count = 1;
   for (int child = ms_vm_outline_of(proto).n_children; child-- > 0;)
-    count += count_functions(ms_vm_child(proto, child));
+    count += ms_count_functions(ms_vm_child(proto, child));
   return count;
 }
 
@@ -61,7 +61,7 @@ static void free_source(ms_source *source) {
 
 static ms_source *add_source(ms_state *state, const ms_proto *chunk, const char *name, bool is_file,
                              const ms_source_key *key) {
-  size_t n_functions = count_functions(chunk), name_size = strlen(name) + 1;
+  size_t n_functions = ms_count_functions(chunk), name_size = strlen(name) + 1;
   ms_source *source = calloc(1, sizeof *source + n_functions * sizeof(ms_function) + name_size);
   if (!source) return NULL;
   source->key = *key;

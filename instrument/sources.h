@@ -28,6 +28,9 @@ typedef struct ms_source {
   ms_function functions[]; // In pre-order.
 } ms_source;
 
+// How many functions there are in `proto`, itself included.
+size_t ms_count_functions(const ms_proto *proto);
+
 // Links a chunk that was just loaded, and the functions in it, to their records.
 // Returns NULL if memory ran out.
 ms_source *ms_source_adopt(struct ms_state *state, ms_proto *chunk, const char *name, bool is_file,

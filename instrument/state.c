@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "instrument/audience.h"
 #include "instrument/facts.h"
 #include "instrument/whole_run.h"
 #include "vm/observer.h"
@@ -22,6 +23,10 @@ ms_state *ms_observe_new_state(ms_engine *engine) {
   return state;
 }
 
+void ms_observe_closing(ms_state *state) {
+  ms_tracing_close(&state->tracing);
+}
+
 void ms_observe_free_state(ms_state *state) {
   if (state->run) ms_run_end(state);
   for (int index = 0; index < MS_SWITCH_COUNT; index++)
@@ -31,24 +36,31 @@ void ms_observe_free_state(ms_state *state) {
 }
 
 void ms_state_changed(ms_state *state) {
-  bool counting = ms_meters_are_on(state);
+  unsigned counting = ms_meters_are_on(state) ? MS_WATCH_EDGES : 0;
+  unsigned watched = state->tracing.watched | counting;
   // The plain loop leaves the slots alone, so they need no fold until counting starts again, and
   // none then if it starts for the same meters.
-  if (counting) ms_meters_settle(state);
-  ms_engine_switch(state->engine, counting);
+  if (watched & MS_WATCH_EDGES) ms_meters_settle(state);
+  ms_engine_watch(state->engine, watched, state->tracing.everywhere | counting);
+}
+
+bool moonscope_is_instrumented(lua_State *L) {
+  return ms_vm_engine(L)->wanted.watched != 0;
 }
 
 bool ms_observe_activation(ms_state *state, const ms_proto *proto, ms_slots *slots) {
   if (state->run) ms_run_follow_fork(state);
-  if (slots->prev) return true;
   if (!slots->function->facts && !ms_facts_capture(slots->function, proto)) return false;
-  ms_run_lock(state);
-  DL_APPEND(state->used_slots, slots);
-  ms_run_unlock(state);
-  return true;
+  if (!slots->prev) {
+    ms_run_lock(state);
+    DL_APPEND(state->used_slots, slots);
+    ms_run_unlock(state);
+  }
+  return ms_audience_update(&state->tracing, proto, slots);
 }
 
 void ms_observe_free_function(ms_state *state, ms_function *function, ms_slots *slots) {
+  if (slots) free(slots->audience);
   ms_run_lock(state);
   if (slots && slots->prev) ms_fold_slots(state, slots);
   ms_source_release(state, function->source);

@@ -3,6 +3,7 @@
 #define MS_INSTRUMENT_STATE_H
 
 #include "instrument/meter.h"
+#include "instrument/tracepoint.h"
 #include "vm/vm.h"
 
 enum { MS_SWITCH_COUNT = 3 };
@@ -16,6 +17,10 @@ typedef struct ms_state {
   ms_slots *used_slots; // Those that have been in use since the last fold.
   ms_meter *meters;     // Those that are on, or that the slots hold counts for.
   ms_meter switches[MS_SWITCH_COUNT];
+  unsigned meter_pauses; // A callback that allows re-entry runs in the counting loop, uncounted.
+  uint64_t n_threads_made;
+
+  ms_tracing tracing;
 
   struct ms_run *run; // NULL unless a command measures the process.
 } ms_state;

@@ -6,7 +6,9 @@
 
 ms_thread *ms_thread_of(lua_State *L) {
   ms_thread **record = ms_vm_thread_record(L);
-  if (!*record && (*record = calloc(1, sizeof **record))) (*record)->state = ms_state_of(L);
+  ms_state *state = ms_state_of(L);
+  if (!*record && (*record = malloc(sizeof **record)))
+    **record = (ms_thread){.state = state, .id = ++state->n_threads_made};
   return *record;
 }
 
@@ -35,6 +37,7 @@ void ms_observe_closed(ms_thread *thread, ptrdiff_t position) {
 
 void ms_observe_free_thread(ms_thread *thread) {
   ms_observe_closed(thread, 0);
+  free(thread->open_calls);
   free(thread);
 }
 
@@ -47,8 +50,6 @@ void ms_observe_enter_coroutine(ms_thread *thread) {
   set_running(thread, true);
 }
 
-void ms_observe_leave_coroutine(ms_thread *thread, int status) {
-  // A coroutine that fails keeps its frames, for a traceback. Only its base, at 0, lives on.
-  if (status != LUA_YIELD) ms_observe_closed(thread, 1);
+void ms_observe_leave_coroutine(ms_thread *thread) {
   set_running(thread, false);
 }

@@ -1,6 +1,7 @@
 include(LuaEdits)
 
-add_library(ms_vm OBJECT edges.c lua_core.c names.c opcodes.c protos.c slots.c vm.c)
+add_library(ms_vm OBJECT
+  edges.c event.c lua_core.c names.c opcodes.c protos.c report.c slots.c stage.c vm.c)
 target_include_directories(ms_vm SYSTEM PRIVATE "${LUA_EDITED_DIR}")
 target_link_libraries(ms_vm PRIVATE ms_settings lua_upstream_settings)
 target_compile_definitions(ms_vm PRIVATE $<$<BOOL:${MOONSCOPE_SANITIZE}>:LUAI_ASSERT>)

@@ -66,6 +66,8 @@ void ms_vm_lines(const ms_proto *proto, int *lines);
 // each instruction, and one more.
 size_t ms_vm_edges(const ms_proto *proto, const int *lines, ms_vm_edge *out);
 
+size_t ms_vm_slot_count(const ms_proto *proto);
+
 void ms_vm_locals(const ms_proto *proto, ms_vm_local *out);
 const char *ms_vm_upvalue_name(const ms_proto *proto, int index); // "" if it was stripped.
 

@@ -94,3 +94,7 @@ size_t ms_vm_edges(const Proto *proto, const int *lines, ms_vm_edge *out) {
   out[proto->is_vararg ? 1 : 0].flags |= MS_VM_EDGE_CALL | MS_VM_EDGE_LINE;
   return (size_t)(list.end - out);
 }
+
+size_t ms_vm_slot_count(const Proto *proto) {
+  return ms_slot_count(proto);
+}

@@ -12,17 +12,22 @@ typedef struct CallInfo ms_frame;
 struct ms_state;
 struct ms_thread;
 struct ms_function;
+struct ms_audience;
 
 // One function's counters, with one slot for each edge: each way in which a dispatch can follow
 // another. Every dispatch adds one to exactly one slot.
 typedef struct ms_slots {
   struct ms_slots *prev, *next; // The observer's list of those that may hold counts.
   struct ms_function *function;
+  struct ms_audience *audience;
   int64_t counts[];
 } ms_slots;
 
+// A slot with this bit set is armed: the increment finds it negative, and the observer is told.
+#define MS_SLOT_ARMED INT64_MIN
+
 enum {
-  MS_EPOCH_IDLE,  // The engine's epoch while the plain loop runs.
+  MS_EPOCH_IDLE,  // The engine's epoch while nothing needs the counting loop.
   MS_EPOCH_NEVER, // A function's epoch until it first runs in the counting loop.
 };
 
@@ -34,23 +39,62 @@ typedef struct ms_proto_fields {
   struct ms_function *function;
 } ms_proto_fields;
 
-// In each global_State.
-typedef struct ms_engine {
+// What the engine can report besides the ends of watched frames, which it always does.
+enum {
+  MS_WATCH_EDGES = 1,
+  MS_WATCH_C_CALLS = 2,
+  MS_WATCH_ERRORS = 4,
+  MS_WATCH_COROUTINES = 8,
+  MS_WATCH_LOADS = 16,
+  MS_WATCH_COLLECTOR = 32,
+};
+
+typedef struct ms_mode {
   // The loops compare this with their own copy wherever other code may have run. A new value
   // thus reaches every live loop, however deep, with no list of them to keep.
   uint64_t epoch;
+  uint16_t watched;
+  uint16_t everywhere; // The part of `watched` that is also for threads with no record.
+  bool muted;          // A callback is running.
+} ms_mode;
+
+// Keeps a Lua value alive while it is on the engine's list.
+typedef struct ms_anchor {
+  struct ms_anchor *prev, *next;
+  uint64_t value[2];
+} ms_anchor;
+
+enum { MS_IGNORED_C_FUNCTIONS = 128 };
+
+// In each global_State.
+typedef struct ms_engine {
+  ms_mode now;
+  ms_mode wanted; // What `now` is outside callbacks.
+  struct ms_state *state;
+  struct ms_stage *stage; // Where the running callback runs, or else where the next one will.
+  ms_anchor *anchors;
   uint64_t newest_epoch;
   bool missed_counts; // A dispatch went uncounted for lack of memory.
-  struct ms_state *state;
+  uintptr_t ignored_c_functions[MS_IGNORED_C_FUNCTIONS]; // A cache, which the observer fills.
 } ms_engine;
 
-static inline void ms_engine_switch(ms_engine *engine, bool counting) {
-  engine->epoch = counting ? ++engine->newest_epoch : MS_EPOCH_IDLE;
+static inline uintptr_t *ms_ignored_c_function(ms_engine *engine, uintptr_t address) {
+  return &engine->ignored_c_functions[address / 16 % MS_IGNORED_C_FUNCTIONS];
 }
 
-// Makes every function report to the observer before it next counts.
+// Every function will report to the observer before it next runs in the counting loop.
+static inline void ms_engine_watch(ms_engine *engine, unsigned watched, unsigned everywhere) {
+  uint64_t epoch = watched & MS_WATCH_EDGES ? ++engine->newest_epoch : MS_EPOCH_IDLE;
+  engine->wanted = (ms_mode){epoch, (uint16_t)watched, (uint16_t)everywhere, false};
+  if (!engine->now.muted) {
+    engine->now = engine->wanted;
+  } else if (engine->now.epoch != MS_EPOCH_IDLE) { // A finalizer is running inside the callback.
+    engine->now.epoch = epoch;
+  }
+}
+
 static inline void ms_engine_renew(ms_engine *engine) {
-  ms_engine_switch(engine, engine->epoch != MS_EPOCH_IDLE);
+  ms_engine_watch(engine, engine->wanted.watched, engine->wanted.everywhere);
 }
 
 #endif

@@ -12,7 +12,7 @@ typedef struct ms_handoff {
   uintptr_t first_edge; // For the stepping loop, if a yield interrupted the function; else 0.
 } ms_handoff;
 
-// All that can be due between two dispatches: the program's hooks, then the count.
+// All that can be due between two dispatches: the program's hooks, events, then the count.
 // Returns the loop that must make the next dispatch.
 static inline ms_loop attend_to_edge(lua_State *L, CallInfo *ci, const Instruction *pc,
                                      uintptr_t edge, bool trap) {
@@ -20,9 +20,9 @@ static inline ms_loop attend_to_edge(lua_State *L, CallInfo *ci, const Instructi
     ci->u.l.ms_edge = edge; // The hook may yield.
     trap = luaG_traceexec(L, pc);
   }
-  if (G(L)->ms.epoch != MS_EPOCH_IDLE && !ms_take_edge(L, ci, edge)) return MS_LOOP_STEPPING;
+  if (ms_must_count(L) && !ms_take_edge(L, ci, pc, edge)) return MS_LOOP_STEPPING;
   if (trap) return MS_LOOP_STEPPING;
-  return G(L)->ms.epoch == MS_EPOCH_IDLE ? MS_LOOP_PLAIN : MS_LOOP_COUNTING;
+  return ms_must_count(L) ? MS_LOOP_COUNTING : MS_LOOP_PLAIN;
 }
 
 static inline uintptr_t first_edge(ms_handoff *handoff, const Instruction *pc) {
@@ -59,7 +59,7 @@ inline __attribute__((always_inline)) void luaV_execute(lua_State *L, CallInfo *
   ms_handoff handoff;
   handoff.pc = NULL;
   handoff.first_edge = 0;
-  if (G(L)->ms.epoch == MS_EPOCH_IDLE) {
+  if (!ms_must_count(L)) {
     plain_loop(L, ci, &handoff);
   } else {
     counting_loop(L, ci, &handoff);

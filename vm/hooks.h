@@ -1,4 +1,5 @@
-// The calls that cmake/LuaEdits.cmake puts into Lua's source.
+// The calls that cmake/LuaEdits.cmake puts into Lua's source. Each tests in line whether anyone
+// cares, and leaves the rest to report.c.
 #ifndef MS_VM_HOOKS_H
 #define MS_VM_HOOKS_H
 
@@ -7,12 +8,36 @@
 #include <stdlib.h>
 
 #include "vm/observer.h"
+#include "vm/report.h"
+#include "vm/stage.h"
 
-// A bit of CallInfo.callstatus that Lua leaves free.
-enum { MS_FRAME_HELD = 1 << 14 };
+// Two bits of CallInfo.callstatus that Lua leaves free.
+enum { MS_FRAME_HELD = 1 << 14, MS_FRAME_WATCHED = 1 << 15 };
+
+typedef struct ms_stage {
+  lua_State *thread;
+  const ms_callback *callback; // These three are valid while it runs one.
+  ms_event *event;
+  struct lua_longjmp *traced_handler;
+  l_uint32 c_calls;
+  struct ms_stage *outer, *inner; // Re-entry moves inward.
+  ms_anchor anchor;
+} ms_stage;
+
+// The innermost stage with a callback on it, or NULL.
+static inline ms_stage *ms_running_stage(const ms_engine *engine) {
+  return engine->now.muted || !engine->stage ? engine->stage : engine->stage->outer;
+}
+
+static inline bool ms_is_watched(const lua_State *L, unsigned what) {
+  const ms_mode *mode = &G(L)->ms.now;
+  return l_unlikely(mode->watched & what) && (mode->everywhere & what || L->ms);
+}
 
 void ms_continue_after_yield(lua_State *L, CallInfo *ci);
 void ms_continue_after_hook(lua_State *L, CallInfo *ci);
+
+// ---- The lives of states, threads and functions
 
 // Our fields are kept out of the collector's books, so that it runs when stock Lua's would.
 #define MS_THREAD_FIELDS ((l_mem)sizeof(void *))
@@ -30,10 +55,15 @@ static inline void ms_on_open_state(lua_State *L) {
   if (!G(L)->ms.state) luaD_throw(L, LUA_ERRMEM);
 }
 
+static inline void ms_on_last_finalizer(lua_State *L) {
+  if (G(L)->ms.state) ms_observe_closing(G(L)->ms.state);
+}
+
 static inline void ms_on_free_state(lua_State *L) {
   G(L)->totalbytes += MS_STATE_FIELDS;
   if (L->ms) ms_observe_free_thread(L->ms);
   if (G(L)->ms.state) ms_observe_free_state(G(L)->ms.state);
+  ms_vm_free_stages(&G(L)->ms);
 }
 
 static inline void ms_on_new_thread(lua_State *thread) {
@@ -66,21 +96,120 @@ static inline void ms_on_free_proto(lua_State *L, Proto *proto) {
   free(proto->ms.slots);
 }
 
+// ---- Calls and returns
+
+static inline void ms_on_c_call(lua_State *L, lua_CFunction function) {
+  if (ms_is_watched(L, MS_WATCH_C_CALLS) &&
+      *ms_ignored_c_function(&G(L)->ms, (uintptr_t)function) != (uintptr_t)function)
+    ms_report_c_call(L);
+}
+
 static inline void ms_on_close(lua_State *L, StkId level) {
   if (l_unlikely(L->ms)) ms_observe_closed(L->ms, savestack(L, level));
 }
 
 static inline void ms_on_return(lua_State *L, CallInfo *ci, int n_results) {
-  (void)n_results;
-  if (l_unlikely(ci->callstatus & MS_FRAME_HELD)) ms_on_close(L, MS_STACK(ci->func));
+  if (l_likely(!(ci->callstatus & (MS_FRAME_HELD | MS_FRAME_WATCHED)))) return;
+  if (ci->callstatus & MS_FRAME_HELD) ms_on_close(L, MS_STACK(ci->func));
+  if (ci->callstatus & MS_FRAME_WATCHED) ms_report_return(L, ci, n_results);
 }
+
+// Returns where `callee` is afterwards.
+static inline StkId ms_on_tail_call(lua_State *L, CallInfo *ci, StkId callee) {
+  return l_unlikely(ci->callstatus & MS_FRAME_WATCHED) ? ms_report_tail_call(L, ci, callee)
+                                                       : callee;
+}
+
+// ---- Errors
+
+static inline void ms_on_raise(lua_State *L) {
+  if (ms_is_watched(L, MS_WATCH_ERRORS)) ms_report_error(L, LUA_ERRRUN);
+}
+
+// Does not return if the error is leaving a callback's stage.
+void ms_fail_callback(lua_State *L, int status);
+
+static inline void ms_on_throw(lua_State *L, int status) {
+  if (l_unlikely(G(L)->ms.now.muted)) ms_fail_callback(L, status);
+}
+
+// An error is about to discard the frames above `survivor`.
+static inline void ms_on_unwind(lua_State *L, CallInfo *survivor, int status) {
+  // These two kinds are raised where no Lua code may run.
+  if ((status == LUA_ERRMEM || status == LUA_ERRERR) && ms_is_watched(L, MS_WATCH_ERRORS))
+    ms_report_error(L, status);
+  if (L->ms) ms_report_lost_frames(L, survivor, MS_REASON_ERROR);
+}
+
+// The error is on top of `holder`'s stack. A syntax error is load's result, and was never raised.
+static inline void ms_on_catch(lua_State *L, lua_State *holder, int status) {
+  if (ms_is_watched(L, MS_WATCH_ERRORS) && status != LUA_ERRSYNTAX)
+    ms_report_catch(L, holder, status);
+}
+
+// ---- Coroutines
 
 static inline void ms_on_enter_coroutine(lua_State *L) {
   if (l_unlikely(L->ms)) ms_observe_enter_coroutine(L->ms);
 }
 
-static inline void ms_on_leave_coroutine(lua_State *L, int status) {
-  if (l_unlikely(L->ms)) ms_observe_leave_coroutine(L->ms, status);
+// These two return where the first argument is afterwards.
+static inline StkId ms_on_begin(lua_State *L, StkId first_argument) {
+  if (!ms_is_watched(L, MS_WATCH_COROUTINES)) return first_argument;
+  return ms_report_coroutine(L, MS_EVENT_COROUTINE_BEGIN, first_argument);
+}
+
+static inline StkId ms_on_resume(lua_State *L, StkId first_argument) {
+  if (!ms_is_watched(L, MS_WATCH_COROUTINES)) return first_argument;
+  return ms_report_coroutine(L, MS_EVENT_RESUME, first_argument);
+}
+
+static inline void ms_on_yield(lua_State *L) {
+  if (ms_is_watched(L, MS_WATCH_COROUTINES))
+    ms_report_coroutine(L, MS_EVENT_YIELD, MS_STACK(L->top));
+}
+
+static inline void ms_on_refused_yield(lua_State *L) {
+  for (const ms_stage *stage = ms_running_stage(&G(L)->ms); stage; stage = stage->outer)
+    if (L == stage->thread) luaG_runerror(L, "attempt to yield from a tracepoint callback");
+}
+
+static inline void ms_on_leave_coroutine(lua_State *L, lua_State *from, int status) {
+  if (l_unlikely(status != LUA_YIELD) && (L->ms || G(L)->ms.now.watched & ~MS_WATCH_EDGES))
+    ms_report_coroutine_end(L, from, status);
+  if (l_unlikely(L->ms)) ms_observe_leave_coroutine(L->ms);
+}
+
+// Upstream's luaE_resetthread, which report.c wraps.
+int ms_reset_thread(lua_State *L, int status);
+
+// ---- The collector
+
+static inline const TValue *ms_anchored(const ms_anchor *anchor) {
+  const void *value = anchor->value;
+  return value;
+}
+
+// For lgc.c, whose macros these are.
+#define ms_on_mark_roots(g)                                                               \
+  for (const ms_anchor *anchor = (g)->ms.anchors; anchor; anchor = anchor->next)          \
+    markvalue(g, ms_anchored(anchor));                                                    \
+  for (const ms_stage *stage = ms_running_stage(&(g)->ms); stage; stage = stage->outer) { \
+    markvalue(g, ms_anchored(&stage->callback->owner));                                   \
+    markobject(g, stage->event->thread);                                                  \
+  }
+
+static inline void ms_on_collector(lua_State *L, ms_event_type type) {
+  if (ms_is_watched(L, MS_WATCH_COLLECTOR))
+    ms_observe_event(G(L)->ms.state, &(ms_event){.type = type, .thread = L});
+}
+
+// The program's finalizers count even when a callback's allocation sets them off.
+static inline void ms_on_finalizer(lua_State *L, bool starting) {
+  ms_engine *engine = &G(L)->ms;
+  if (l_likely(!engine->now.muted)) return;
+  engine->now.epoch = starting ? engine->wanted.epoch : MS_EPOCH_IDLE;
+  engine->now.everywhere = engine->wanted.everywhere;
 }
 
 #endif

@@ -12,94 +12,98 @@
 enum { MS_OPCODES(FLOW_CONSTANT) };
 #define THIS_FLOW_IS(flow) ((int)this_flow == (int)MS_FLOW_##flow)
 
-#define EPOCH_IS_STALE()            \
-  (THIS_LOOP != MS_LOOP_STEPPING && \
-   G(L)->ms.epoch != (THIS_LOOP == MS_LOOP_PLAIN ? MS_EPOCH_IDLE : epoch))
+// clang-format off
 
 // Lua reloads `trap` wherever other code may have run, and after jumps for the sake of signals.
 #undef updatetrap
-#define updatetrap(ci) (trap = ci->u.l.trap || (!THIS_FLOW_IS(FORLOOP) && EPOCH_IS_STALE()))
+#define updatetrap(ci)                                                                   \
+  (trap = ci->u.l.trap ||                                                                \
+          (THIS_LOOP != MS_LOOP_STEPPING && !THIS_FLOW_IS(FORLOOP) && G(L)->ms.now.epoch != epoch))
 #undef dojump
-#define dojump(ci, i, e)    \
-  {                         \
-    pc += GETARG_sJ(i) + e; \
-    trap |= ci->u.l.trap;   \
-  }
+#define dojump(ci, i, e) { pc += GETARG_sJ(i) + e; trap |= ci->u.l.trap; }
 
 // These two tell which exit an opcode takes. A loop's opcodes read Bx only in order to jump.
 #undef donextjump
-#define donextjump(ci)  \
-  {                     \
-    jumped = true;      \
-    dojump(ci, *pc, 1); \
-  }
+#define donextjump(ci) { jumped = true; dojump(ci, *pc, 1); }
 #undef GETARG_Bx
 #define GETARG_Bx(i) (jumped = !THIS_FLOW_IS(TFORPREP), getarg(i, POS_Bx, SIZE_Bx))
 
 // The three opcodes of a generic `for` end in the same code, and may yield on the way there.
-#define NOTES_ITS_EDGE (THIS_FLOW_IS(TFORPREP) || THIS_FLOW_IS(TFORCALL) || THIS_FLOW_IS(TFORLOOP))
+#define NOTE_EDGE()                                                                      \
+  (void)((THIS_FLOW_IS(TFORPREP) || THIS_FLOW_IS(TFORCALL) || THIS_FLOW_IS(TFORLOOP)) && \
+         (ci->u.l.ms_edge = ms_edge_key(pc, 0)))
+
+// RETURN0 and RETURN1 bypass luaD_poscall, which reports every other return.
+#define REPORT_SHORT_RETURN()                                                            \
+  (void)(THIS_FLOW_IS(NOWHERE) && l_unlikely(ci->callstatus & MS_FRAME_WATCHED) &&       \
+         (savepc(L), ms_report_short_return(L, ci, i), updatebase(ci)))
 
 // The `if` is there to give `this_flow` a scope: the opcode's block, which follows.
 #undef vmcase
-#define vmcase(opcode)                                                                  \
-  L_##opcode                                                                            \
-      : if ((void)sizeof(enum {this_flow = FLOW_OF_##opcode}),                          \
-            trap = THIS_LOOP == MS_LOOP_STEPPING ? trap : 0, jumped = false, from = pc, \
-            (void)(NOTES_ITS_EDGE && (ci->u.l.ms_edge = ms_edge_key(pc, 0))), MS_LOAD_RA(), true)
+#define vmcase(opcode)                                                                   \
+  L_##opcode:                                                                            \
+  if ((void)sizeof(enum {this_flow = FLOW_OF_##opcode}),                                 \
+      trap = THIS_LOOP == MS_LOOP_STEPPING ? trap : 0, jumped = false, from = pc,        \
+      NOTE_EDGE(), REPORT_SHORT_RETURN(), MS_LOAD_RA(), true)
 
 #undef vmdispatch
 #define vmdispatch(opcode) goto *opcode_labels[opcode];
 
-#define TAKE_EDGE(key, needs_attention)                                     \
-  {                                                                         \
-    if (THIS_LOOP == MS_LOOP_STEPPING || l_unlikely(needs_attention)) {     \
-      edge = (key);                                                         \
-      goto attend;                                                          \
-    }                                                                       \
-    if (THIS_LOOP == MS_LOOP_COUNTING) ++*(int64_t *)(slot_offset + (key)); \
-    i = *(pc++);                                                            \
-  }
+#define SLOT(key) (*(int64_t *)(slot_offset + (key)))
 
-#define LEAVE_BY(exit)                                                           \
-  {                                                                              \
-    TAKE_EDGE(THIS_FLOW_IS(TFORLOOP) ? ci->u.l.ms_edge + ms_edge_key(NULL, exit) \
-                                     : ms_edge_key(from, exit),                  \
-              trap);                                                             \
-    vmdispatch(GET_OPCODE(i));                                                   \
-  }
+#define TAKE_EDGE(key, needs_attention) {                                                \
+  if (THIS_LOOP == MS_LOOP_STEPPING || l_unlikely(needs_attention)) {                    \
+    edge = (key);                                                                        \
+    goto attend;                                                                         \
+  }                                                                                      \
+  if (THIS_LOOP == MS_LOOP_COUNTING && l_unlikely(++SLOT(key) < 0)) {                    \
+    edge = (key);                                                                        \
+    goto armed;                                                                          \
+  }                                                                                      \
+  i = *(pc++);                                                                           \
+}
 
-#define HAS_TWO_EXITS                                                      \
-  (THIS_FLOW_IS(TEST) || THIS_FLOW_IS(COMPARE) || THIS_FLOW_IS(FORPREP) || \
+#define LEAVE_BY(exit) {                                                                 \
+  TAKE_EDGE(THIS_FLOW_IS(TFORLOOP) ? ci->u.l.ms_edge + ms_edge_key(NULL, exit)           \
+                                   : ms_edge_key(from, exit), trap);                     \
+  vmdispatch(GET_OPCODE(i));                                                             \
+}
+
+#define HAS_TWO_EXITS                                                                    \
+  (THIS_FLOW_IS(TEST) || THIS_FLOW_IS(COMPARE) || THIS_FLOW_IS(FORPREP) ||               \
    THIS_FLOW_IS(FORLOOP) || THIS_FLOW_IS(TFORLOOP))
 
 #undef vmbreak
-#define vmbreak \
+#define vmbreak                                                                          \
   if (THIS_FLOW_IS(ARITH) ? pc != from : HAS_TWO_EXITS && jumped) LEAVE_BY(1) else LEAVE_BY(0)
 
-// Upstream's one use of this is where a function starts, or goes on after a call. The slow path
-// lies here too: `attend` expects `edge`, and `go_on` only that the edge has been dealt with.
+// Upstream's one use of this is where a function starts, or goes on after a call. The slow paths
+// lie here too: `armed` and `attend` expect `edge`, and `go_on` that it has been dealt with.
 #undef vmfetch
-#define vmfetch()                                                                                  \
-  slot_offset = cl->p->ms.slot_offset;                                                             \
-  TAKE_EDGE(THIS_LOOP == MS_LOOP_STEPPING ? first_edge(handoff, pc) : ms_edge_key(pc, 0),          \
-            trap ||                                                                                \
-                G(L)->ms.epoch != (THIS_LOOP == MS_LOOP_PLAIN ? MS_EPOCH_IDLE : cl->p->ms.epoch)); \
-  if (false) {                                                                                     \
-  attend:                                                                                          \
-    handoff->loop = attend_to_edge(L, ci, pc, edge, trap);                                         \
-    if (handoff->loop != THIS_LOOP) {                                                              \
-      handoff->ci = ci;                                                                            \
-      handoff->pc = pc;                                                                            \
-      return;                                                                                      \
-    }                                                                                              \
-  go_on:                                                                                           \
-    trap = THIS_LOOP == MS_LOOP_STEPPING;                                                          \
-    epoch = G(L)->ms.epoch;                                                                        \
-    slot_offset = cl->p->ms.slot_offset;                                                           \
-    updatebase(ci);                                                                                \
-    i = *(pc++);                                                                                   \
+#define vmfetch()                                                                        \
+  slot_offset = cl->p->ms.slot_offset;                                                   \
+  TAKE_EDGE(THIS_LOOP == MS_LOOP_STEPPING ? first_edge(handoff, pc) : ms_edge_key(pc, 0), \
+            trap || G(L)->ms.now.epoch != (THIS_LOOP == MS_LOOP_PLAIN ? epoch : cl->p->ms.epoch)); \
+  if (false) {                                                                           \
+  armed:                                                                                 \
+    --SLOT(edge); /* A callback may fail, and then there is no dispatch. */              \
+    trap = 0;                                                                            \
+  attend:                                                                                \
+    handoff->loop = attend_to_edge(L, ci, pc, edge, trap);                               \
+    if (handoff->loop != THIS_LOOP) {                                                    \
+      handoff->ci = ci;                                                                  \
+      handoff->pc = pc;                                                                  \
+      return;                                                                            \
+    }                                                                                    \
+  go_on:                                                                                 \
+    trap = THIS_LOOP == MS_LOOP_STEPPING;                                                \
+    epoch = G(L)->ms.now.epoch;                                                          \
+    slot_offset = cl->p->ms.slot_offset;                                                 \
+    updatebase(ci);                                                                      \
+    i = *(pc++);                                                                         \
   }
 
+// clang-format on
 #endif
 
 #define luaV_execute(thread, frame) THIS_LOOP_NAME(thread, frame, ms_handoff *handoff)

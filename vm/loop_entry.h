@@ -7,7 +7,7 @@ static const void *const opcode_labels[NUM_OPCODES] = {MS_OPCODES(OPCODE_LABEL)}
 const Instruction *from; // Just after the running instruction.
 bool jumped;
 uintptr_t edge, slot_offset;
-uint64_t epoch = G(L)->ms.epoch;
+uint64_t epoch = G(L)->ms.now.epoch;
 
 // Coming from another loop, skip the function's start, so that no hook fires twice.
 if (l_unlikely(handoff->pc)) {

@@ -35,4 +35,10 @@
 #define MS_LOAD_RA() (ra = RA(i)) // Each opcode does this for itself in later releases.
 #endif
 
+#if LUA_VERSION_RELEASE_NUM >= 50409
+#define MS_EXTEND_CI(L) luaE_extendCI(L, 1)
+#else
+#define MS_EXTEND_CI(L) luaE_extendCI(L)
+#endif
+
 #endif

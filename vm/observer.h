@@ -4,12 +4,15 @@
 
 #include <lua.h>
 
-#include "vm/engine.h"
+#include "vm/event.h"
 
 // Returns NULL if memory ran out, and then lua_newstate fails.
 struct ms_state *ms_observe_new_state(ms_engine *engine);
 
-// The state's objects are gone, and its finalizers have run.
+// The state's last finalizer has run, and its objects are about to go, in any order.
+void ms_observe_closing(struct ms_state *state);
+
+// They are gone.
 void ms_observe_free_state(struct ms_state *state);
 
 // luaL_loadfilex calls this in place of lua_load, which the observer defines too. Both go on to
@@ -24,10 +27,20 @@ bool ms_observe_activation(struct ms_state *state, const ms_proto *proto, ms_slo
 void ms_observe_free_function(struct ms_state *state, struct ms_function *function,
                               ms_slots *slots);
 
+// The thread is about to make the dispatch that an armed slot counts. `event` has its thread and
+// frame, and the observer fills in the rest.
+void ms_observe_edge(struct ms_state *state, ms_event *event, ms_slots *slots, uint32_t slot);
+
+// Any other event but a return.
+void ms_observe_event(struct ms_state *state, ms_event *event);
+
 // The rest concern only threads that have a record.
 void ms_observe_free_thread(struct ms_thread *thread);
 void ms_observe_enter_coroutine(struct ms_thread *thread);
-void ms_observe_leave_coroutine(struct ms_thread *thread, int status);
+void ms_observe_leave_coroutine(struct ms_thread *thread);
+
+// A watched frame is ending. This comes even while a callback is running.
+void ms_observe_return(struct ms_thread *thread, ms_event *event);
 
 // Every frame at this stack position or above is gone, and its variables are closed.
 void ms_observe_closed(struct ms_thread *thread, ptrdiff_t position);

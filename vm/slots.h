@@ -4,8 +4,13 @@
 
 #include "vm/lua_private.h"
 
-// Counts the edge that leads to the next dispatch. Returns false if there is no memory for the
-// function's slots, and then it must not run in the counting loop.
-bool ms_take_edge(lua_State *L, CallInfo *ci, uintptr_t edge);
+static inline bool ms_must_count(const lua_State *L) {
+  const ms_mode *mode = &G(L)->ms.now;
+  return mode->epoch != MS_EPOCH_IDLE && (mode->everywhere & MS_WATCH_EDGES || L->ms);
+}
+
+// Fires the events of the edge that leads to `pc`, and counts it. Returns false if there is no
+// memory for the function's slots, and then it must not run in the counting loop.
+bool ms_take_edge(lua_State *L, CallInfo *ci, const Instruction *pc, uintptr_t edge);
 
 #endif

@@ -17,9 +17,17 @@ struct ms_function **ms_vm_function_record(Proto *proto) {
   return &proto->ms.function;
 }
 
+struct ms_function *ms_vm_function_of(const Proto *proto) {
+  return proto->ms.function;
+}
+
 Proto *ms_vm_proto_at(lua_State *L, int index) {
   if (!lua_isfunction(L, index) || lua_iscfunction(L, index)) return NULL;
   return ((const LClosure *)lua_topointer(L, index))->p;
+}
+
+void ms_vm_raise_memory_error(lua_State *L) {
+  luaM_error(L);
 }
 
 void ms_vm_short_source(char out[LUA_IDSIZE], const char *source) {

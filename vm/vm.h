@@ -13,12 +13,19 @@ struct ms_thread **ms_vm_thread_record(lua_State *L);
 
 // Where the observer keeps its record of a function.
 struct ms_function **ms_vm_function_record(ms_proto *proto);
+struct ms_function *ms_vm_function_of(const ms_proto *proto);
 
 // The code of the Lua function at a stack index, or NULL for any other value.
 ms_proto *ms_vm_proto_at(lua_State *L, int index);
 
 // Upstream's lua_load.
 int ms_vm_load(lua_State *L, lua_Reader reader, void *data, const char *name, const char *mode);
+
+// Reports the chunk on top of the stack. If a callback fails, its error takes the chunk's place
+// and its status is returned.
+int ms_vm_report_load(lua_State *L);
+
+_Noreturn void ms_vm_raise_memory_error(lua_State *L);
 
 // A chunk's name as Lua's messages show it.
 void ms_vm_short_source(char out[LUA_IDSIZE], const char *source);

@@ -1,0 +1,164 @@
+#include "vm/report.h"
+
+#include "vm/hooks.h"
+#include "vm/vm.h"
+
+static void announce(ms_event *event) {
+  ms_observe_event(G(event->thread)->ms.state, event);
+}
+
+static void set_values(ms_event *event, lua_State *holder, StkId first, int count) {
+  event->values.holder = holder;
+  event->values.position = savestack(holder, first);
+  event->values.count = count;
+}
+
+static CallInfo *nearest_lua_frame(lua_State *L) {
+  CallInfo *ci = L->ci;
+  while (ci && !isLua(ci)) ci = ci->previous;
+  return ci;
+}
+
+// The program's hook functions also run with `allowhook` off, but their errors reach the program.
+static bool in_finalizer(const lua_State *L) {
+  return !L->allowhook && G(L)->gcstp & GCSTPGC;
+}
+
+void ms_report_c_call(lua_State *L) {
+  ms_event event;
+  event.type = MS_EVENT_C_CALL;
+  event.thread = L;
+  event.frame = L->ci;
+  if (L->allowhook) announce(&event);
+}
+
+static inline void end_frame(lua_State *L, CallInfo *ci, ms_reason reason, StkId results,
+                             int n_results) {
+  ms_event event;
+  event.type = isLua(ci) ? MS_EVENT_RETURN : MS_EVENT_C_RETURN;
+  event.thread = L;
+  event.frame = ci;
+  event.reason = reason;
+  set_values(&event, L, results, n_results);
+  ms_observe_return(L->ms, &event);
+}
+
+void ms_report_return(lua_State *L, CallInfo *ci, int n_results) {
+  StkId results = MS_STACK(L->top) - n_results;
+  if (!isLua(ci)) {
+    end_frame(L, ci, MS_REASON_RETURN, results, n_results);
+    return;
+  }
+  // A vararg function has already moved its frame back down, away from its variables.
+  const Proto *proto = ci_func(ci)->p;
+  int shift = proto->is_vararg ? ci->u.l.nextraargs + proto->numparams + 1 : 0;
+  MS_STACK(ci->func) += shift;
+  ptrdiff_t top = ms_cover_registers(L, ci);
+  end_frame(L, ci, MS_REASON_RETURN, results, n_results);
+  MS_STACK(L->top) = restorestack(L, top);
+  MS_STACK(ci->func) -= shift;
+}
+
+void ms_report_short_return(lua_State *L, CallInfo *ci, Instruction i) {
+  MS_STACK(L->top) = MS_STACK(ci->top);
+  end_frame(L, ci, MS_REASON_RETURN, MS_STACK(ci->func) + 1 + GETARG_A(i),
+            GET_OPCODE(i) == OP_RETURN1);
+}
+
+StkId ms_report_tail_call(lua_State *L, CallInfo *ci, StkId callee) {
+  ptrdiff_t position = savestack(L, callee);
+  end_frame(L, ci, MS_REASON_TAIL, callee, 0);
+  return restorestack(L, position);
+}
+
+void ms_report_lost_frames(lua_State *L, CallInfo *survivor, ms_reason reason) {
+  for (CallInfo *ci = L->ci; ci != survivor && ci != &L->base_ci; ci = ci->previous)
+    if (ci->callstatus & MS_FRAME_WATCHED) end_frame(L, ci, reason, MS_STACK(L->top), 0);
+}
+
+static void announce_error(ms_event_type type, lua_State *L, lua_State *holder, int status) {
+  ms_event event = {.type = type, .thread = L, .frame = nearest_lua_frame(L), .status = status};
+  set_values(&event, holder, MS_STACK(holder->top) - 1, 1);
+  if (!in_finalizer(L)) announce(&event);
+}
+
+void ms_report_error(lua_State *L, int status) {
+  announce_error(MS_EVENT_ERROR, L, L, status);
+}
+
+void ms_report_catch(lua_State *L, lua_State *holder, int status) {
+  announce_error(MS_EVENT_CATCH, L, holder, status);
+}
+
+static int placeholder(lua_State *L) {
+  (void)L;
+  return 0;
+}
+
+// A coroutine with no frames passes for a suspended one, which a callback could resume or close.
+static void announce_as_running(ms_event *event) {
+  lua_State *L = event->thread;
+  if (L->ci != &L->base_ci) {
+    announce(event);
+    return;
+  }
+  CallInfo *ci = L->ci = L->ci->next ? L->ci->next : MS_EXTEND_CI(L);
+  MS_STACK(ci->func) = MS_STACK(L->top)++;
+  setfvalue(s2v(MS_STACK(ci->func)), placeholder);
+  MS_STACK(ci->top) = MS_STACK(L->top);
+  ci->nresults = 0;
+  ci->callstatus = CIST_C;
+  announce(event);
+  MS_STACK(L->top)--;
+  L->ci = &L->base_ci;
+}
+
+StkId ms_report_coroutine(lua_State *L, ms_event_type type, StkId first_argument) {
+  ptrdiff_t position = savestack(L, first_argument);
+  ms_event event = {.type = type, .thread = L, .frame = nearest_lua_frame(L)};
+  set_values(&event, L, first_argument - 1, 1);
+  announce_as_running(&event);
+  return restorestack(L, position);
+}
+
+static void announce_end(lua_State *L, ms_reason reason) {
+  // Nothing here may raise an error, so do without the event if it would need a new frame.
+  if (ms_is_watched(L, MS_WATCH_COROUTINES) && L->base_ci.next)
+    announce_as_running(&(ms_event){.type = MS_EVENT_COROUTINE_END, .thread = L, .reason = reason});
+}
+
+void ms_report_coroutine_end(lua_State *L, lua_State *from, int status) {
+  if (status != LUA_OK) ms_on_unwind(L, NULL, status);
+  announce_end(L, status == LUA_OK ? MS_REASON_RETURN : MS_REASON_ERROR);
+  // A coroutine that fails keeps its frames, for a traceback, but what they began is over.
+  ms_on_close(L, MS_STACK(L->stack) + 1);
+  if (status != LUA_OK) ms_on_catch(from ? from : L, L, status);
+}
+
+int luaE_resetthread(lua_State *L, int status) {
+  bool was_suspended = status == LUA_YIELD;
+  if (L->ms) {
+    L->status = LUA_OK; // So that no callback can resume it.
+    ms_report_lost_frames(L, NULL, was_suspended ? MS_REASON_CLOSE : MS_REASON_ERROR);
+  }
+  status = ms_reset_thread(L, status);
+  if (was_suspended) announce_end(L, MS_REASON_CLOSE);
+  if (was_suspended && status != LUA_OK && ms_is_watched(L, MS_WATCH_ERRORS) && L->base_ci.next) {
+    ms_event event = {.type = MS_EVENT_CATCH, .thread = L, .status = status};
+    set_values(&event, L, MS_STACK(L->top) - 1, 1);
+    announce_as_running(&event);
+  }
+  return status;
+}
+
+static void announce_load(lua_State *L, void *unused) {
+  (void)unused;
+  ms_event event = {.type = MS_EVENT_LOAD, .thread = L};
+  set_values(&event, L, MS_STACK(L->top) - 1, 1);
+  announce(&event);
+}
+
+int ms_vm_report_load(lua_State *L) {
+  if (!ms_is_watched(L, MS_WATCH_LOADS) || !L->allowhook) return LUA_OK;
+  return luaD_pcall(L, announce_load, NULL, savestack(L, MS_STACK(L->top) - 1), 0);
+}

@@ -1,0 +1,28 @@
+// Turns what happens in the VM into events for the observer. Each of these leaves the traced
+// thread's stack as it was, though perhaps moved, and safe from the collector meanwhile.
+#ifndef MS_VM_REPORT_H
+#define MS_VM_REPORT_H
+
+#include "vm/lua_private.h"
+
+#include "vm/event.h"
+
+void ms_report_c_call(lua_State *L);
+void ms_report_return(lua_State *L, CallInfo *ci, int n_results);
+void ms_report_short_return(lua_State *L, CallInfo *ci, Instruction i); // RETURN0 or RETURN1
+StkId ms_report_tail_call(lua_State *L, CallInfo *ci, StkId callee);
+void ms_report_lost_frames(lua_State *L, CallInfo *survivor, ms_reason reason);
+void ms_report_error(lua_State *L, int status);
+void ms_report_catch(lua_State *L, lua_State *holder, int status);
+StkId ms_report_coroutine(lua_State *L, ms_event_type type, StkId first_argument);
+void ms_report_coroutine_end(lua_State *L, lua_State *from, int status);
+
+// The collector takes a stack to end at its top, which a running Lua function does not keep up.
+// Returns what to restore the top from.
+static inline ptrdiff_t ms_cover_registers(lua_State *L, const CallInfo *ci) {
+  ptrdiff_t top = savestack(L, MS_STACK(L->top));
+  if (MS_STACK(L->top) < MS_STACK(ci->top)) MS_STACK(L->top) = MS_STACK(ci->top);
+  return top;
+}
+
+#endif

@@ -1,0 +1,40 @@
+// Callbacks run on a stage: a Lua thread of their own. So they cannot disturb the traced thread's
+// stack or hooks, and have room to run when that stack has overflowed.
+#ifndef MS_VM_STAGE_H
+#define MS_VM_STAGE_H
+
+#include "vm/event.h"
+
+typedef struct ms_callback {
+  ms_anchor owner; // A value that keeps this structure and the two below alive.
+  // Returns whether to silence the callback. If this is NULL, `lua_function` is called with
+  // `lua_argument`, and says so by returning the light userdata `data`.
+  bool (*function)(lua_State *L, ms_event *event, void *data);
+  void *data;
+  ms_anchor lua_function, lua_argument;
+} ms_callback;
+
+// Makes the first stage, if there is none. May raise a memory error.
+void ms_vm_prepare_stage(lua_State *L);
+void ms_vm_free_stages(ms_engine *engine);
+
+// Runs a callback with events and counting muted, and returns what it did. An error in it is
+// raised in the event's thread, or with the second form becomes a warning.
+bool ms_vm_call_back(const ms_callback *callback, ms_event *event);
+bool ms_vm_call_back_safely(const ms_callback *callback, ms_event *event);
+
+// The event of the innermost running callback, or NULL.
+ms_event *ms_vm_current_event(const ms_engine *engine);
+
+// Inside a callback, lets events fire on a further stage until the second call.
+// The first may raise a memory error.
+void ms_vm_unmute(lua_State *L);
+void ms_vm_mute_again(ms_engine *engine);
+
+// Copies the value at a stack index into an anchor, which is not yet on the list.
+void ms_vm_set_anchor(lua_State *L, int index, ms_anchor *anchor);
+
+// The same for the code of the Lua function there, without its upvalues.
+void ms_vm_set_code_anchor(lua_State *L, int index, ms_anchor *anchor);
+
+#endif
