@@ -1,10 +1,13 @@
 -- The ways to measure a program. Each is function(source, chunk_name, seed), and returns what the
 -- program printed and returned, and perhaps a snapshot from the middle of the run.
 local ms = require "moonscope"
+local grammar = require "oracle.random_grammar"
 local random_numbers = require "oracle.random_numbers"
 local switches = require "oracle.switches"
 
 local modes = {}
+
+local PRELUDE_LINES = select(2, grammar.prelude:gsub("\n", ""))
 
 local function nothing() end
 
@@ -48,7 +51,7 @@ local function run_hooked(source, name, hook, period)
   debug.sethook(hook, "", period)
   local finished, result = pcall(run, source, name, environment)
   debug.sethook()
-  assert(finished or result == "interrupted", result)
+  assert(finished, result)
   return result
 end
 
@@ -72,14 +75,14 @@ function modes.hooked(source, name, seed)
   return run_hooked(source, name, function() next_action()() end, period), snapshot()
 end
 
--- A count hook raises errors between any two of the program's instructions, except in its main
--- function, where one would end the run.
+-- For random programs: a count hook raises errors between any two instructions of the generated
+-- functions, which all run protected.
 function modes.interrupted(source, name, seed)
   local random = random_numbers(seed)
   switches.start()
   return run_hooked(source, name, function()
     local running = debug.getinfo(2, "S")
-    if random(8) == 1 and running.source == name and running.what ~= "main" then
+    if random(4) == 1 and running.source == name and running.linedefined > PRELUDE_LINES then
       error("interrupted", 0)
     end
   end, 53)
