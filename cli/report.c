@@ -70,7 +70,7 @@ const ms_command ms_report_command = {
     .operand = "recording",
     .synopsis = "RECORDING...",
     .purpose = "Merge recordings and render them",
-    .help = "The report goes to stdout. 'moonscope count --save' and ms.save() make recordings.\n"
+    .help = "The report goes to stdout. Recordings come from 'count --save' and ms.save().\n"
             "\n"
             "Examples:\n"
             "  moonscope report --annotate run.mscope\n"

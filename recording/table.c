@@ -134,7 +134,7 @@ static void fit(layout *plan, size_t page_width) {
   for (size_t i = BAR; i > COUNT && line_width(plan) > page_width; i--) plan->width[i] = 0;
   while (line_width(plan) > page_width && plan->width[LABEL] > 1) plan->width[LABEL]--;
 
-  widen(plan, LABEL, MIN(plan->wanted[LABEL], page_width * 2 / 5), page_width);
+  widen(plan, LABEL, MIN(plan->wanted[LABEL], page_width / 2), page_width);
   for (size_t i = FIRST_EXTRA; i < BAR; i++) widen(plan, i, plan->wanted[i], page_width);
   widen(plan, LABEL, MAX(plan->wanted[LABEL], USUAL_LABEL), page_width);
   widen(plan, BAR, MAX_BAR, page_width);

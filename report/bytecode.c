@@ -23,10 +23,22 @@ static void declare_locals(ms_disassembler *d, size_t pc) {
   }
 }
 
+// The next instruction in a straight line, past any EXTRAARG or MMBIN that belongs to this one.
+static size_t successor(ms_disassembler *d, size_t pc) {
+  size_t next = pc + 1;
+  for (; d->next_edge < d->code->n_edges; d->next_edge++) {
+    ms_edge edge = d->code->edges[d->next_edge];
+    if (edge.origin > pc) break;
+    if (edge.origin == pc && edge.target == pc + 2) next = pc + 2;
+  }
+  return next;
+}
+
 // The compiler's own locals, such as "(for state)", are no help.
 static ProtobufCBinaryData local_name(const ms_disassembler *d, int32_t index, size_t pc) {
   const Ms__Local *local = d->newest_local[index];
-  if (!local || local->last_pc < pc || local->name.len == 0 || local->name.data[0] == '(')
+  bool in_scope = local && local->first_pc <= pc && pc <= local->last_pc;
+  if (!in_scope || local->name.len == 0 || local->name.data[0] == '(')
     return (ProtobufCBinaryData){0};
   return local->name;
 }
@@ -66,10 +78,12 @@ void ms_disassemble(ms_disassembler *disassembler, size_t pc, FILE *out) {
   for (size_t i = 0; i < instruction->n_operands; i++)
     names[i] = variable_name(disassembler, instruction->operands[i], pc);
   // A local's scope starts just after the instruction that gives it its first value.
-  declare_locals(disassembler, pc + 1);
   if (instruction->n_operands > 0 && names[0].len == 0 &&
-      is_destination(instruction, instruction->operands[0]))
-    names[0] = variable_name(disassembler, instruction->operands[0], pc + 1);
+      is_destination(instruction, instruction->operands[0])) {
+    size_t next = successor(disassembler, pc);
+    declare_locals(disassembler, next);
+    names[0] = variable_name(disassembler, instruction->operands[0], next);
+  }
 
   fprintf(out, "%-*s", instruction->n_operands > 0 ? OPCODE_WIDTH : 0,
           disassembler->opcodes[instruction->opcode]);

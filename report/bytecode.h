@@ -9,7 +9,7 @@
 typedef struct ms_disassembler {
   const ms_code *code;
   char *const *opcodes;
-  size_t next_local;
+  size_t next_local, next_edge;
   const Ms__Local *newest_local[MS_MAX_REGISTERS]; // By register, of those declared so far.
 } ms_disassembler;
 

@@ -1,0 +1,3 @@
+foreach(topic counts endings bad_input text)
+  ms_lua_test(commands-${topic} ${topic}_test.lua)
+endforeach()

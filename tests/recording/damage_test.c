@@ -1,0 +1,137 @@
+// Cut and corrupted files, taken through the reader, the merge and every writer.
+#define XXH_INLINE_ALL
+
+#include <endian.h>
+#include <errno.h>
+#include <json.h>
+#include <locale.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wchar.h>
+#include <xxhash.h>
+
+#include "recording/merge.h"
+#include "report/format.h"
+#include "tests/recording/sample.h"
+#include "tests/support/check_main.h"
+
+enum { ROUNDS = 4000, ROOM = 1024 };
+
+static uint8_t sound[ROOM];
+static size_t size;
+
+static void set_up(void) {
+  static sample s, other;
+  enter_scratch();
+  ck_assert_ptr_nonnull(setlocale(LC_CTYPE, "C.UTF-8"));
+  sample_init(&s);
+  sample_init(&other);
+  sample_add_source(&s, &other);
+  ck_assert_int_eq(ms_recording_write(&s.recording, "file"), 0);
+  ms_text file = read_file("file");
+  size = file.size;
+  ck_assert_uint_lt(size, ROOM);
+  memcpy(sound, file.data, size);
+}
+
+static bool is_printable(const char *text, size_t length) {
+  mbstate_t state = {0};
+  for (size_t used; length > 0; text += used, length -= used) {
+    wchar_t character;
+    used = mbrtowc(&character, text, length, &state);
+    if (used == 0 || used > length) return false;
+    if (character != '\n' && (character < ' ' || (character >= 0x7F && character < 0xA0)))
+      return false;
+  }
+  return true;
+}
+
+static int render(const ms_format *format, const Ms__Recording *recording) {
+  ms_report report = {recording, MS_DEFAULT_TEXT_STYLE, format->can_annotate,
+                      .wrap_listings = true};
+  char *text;
+  size_t length;
+  int error = ms_render(format, &report, &text, &length);
+  ck_assert(error == 0 || error == EBADMSG);
+  if (!error) ck_assert_msg(is_printable(text, length), "%s", text);
+  if (!error && format == ms_format_named("json")) {
+    json_object *parsed = json_tokener_parse(text);
+    ck_assert_msg(parsed, "%s", text);
+    json_object_put(parsed);
+  }
+  free(text);
+  return error;
+}
+
+typedef enum outcome { REFUSED_BY_READER, REFUSED_BY_WRITER, RENDERED, N_OUTCOMES } outcome;
+
+static outcome try_file(const uint8_t *bytes, size_t length) {
+  write_file("file", bytes, length);
+  ms_merge merge = {0};
+  int error = ms_merge_add_file(&merge, "file");
+  ck_assert(error == 0 || error == EBADMSG || error == MS_FOREIGN_FILE || error == MS_NEWER_FORMAT);
+  outcome result = error ? REFUSED_BY_READER : RENDERED;
+  for (const ms_format *format = ms_formats; !error && format->name; format++)
+    if (render(format, ms_merge_result(&merge))) result = REFUSED_BY_WRITER;
+  ms_merge_free(&merge);
+  return result;
+}
+
+static void seal(uint8_t *bytes, size_t length) {
+  uint64_t checksum = htole64(XXH3_64bits(bytes + 8, length - 16));
+  memcpy(bytes + length - 8, &checksum, 8);
+}
+
+START_TEST(every_cut_is_refused) {
+  ck_assert_int_eq(try_file(sound, size), RENDERED);
+  for (size_t length = 0; length < size; length++)
+    ck_assert_int_eq(try_file(sound, length), REFUSED_BY_READER);
+  ck_assert_int_eq(try_file(sound, size + 1), REFUSED_BY_READER);
+}
+END_TEST
+
+START_TEST(every_flipped_bit_is_refused) {
+  for (size_t bit = 0; bit < 8 * size; bit++) {
+    sound[bit / 8] ^= 1 << bit % 8;
+    ck_assert_int_eq(try_file(sound, size), REFUSED_BY_READER);
+    sound[bit / 8] ^= 1 << bit % 8;
+  }
+}
+END_TEST
+
+START_TEST(a_cut_with_a_right_checksum_is_survived) {
+  size_t refused = 0;
+  for (size_t length = 16; length < size; length++) {
+    uint8_t bytes[ROOM];
+    seal(memcpy(bytes, sound, size), length);
+    refused += try_file(bytes, length) != RENDERED;
+  }
+  // Only a cut between two of the 10 outermost fields leaves a message.
+  ck_assert_uint_eq(size - 16 - refused, 9);
+}
+END_TEST
+
+START_TEST(corruption_with_a_right_checksum_is_survived) {
+  unsigned short seed[3] = {1, 2, 3};
+  size_t outcomes[N_OUTCOMES] = {0};
+  for (int round = 0; round < ROUNDS; round++) {
+    uint8_t bytes[ROOM];
+    memcpy(bytes, sound, size);
+    for (int edits = 1 + round % 3; edits > 0; edits--) {
+      size_t at = 8 + nrand48(seed) % (size - 16);
+      bytes[at] = nrand48(seed) % (round % 2 ? 256 : 8);
+    }
+    seal(bytes, size);
+    outcomes[try_file(bytes, size)]++;
+  }
+  for (int i = 0; i < N_OUTCOMES; i++) ck_assert_uint_gt(outcomes[i], ROUNDS / 20);
+}
+END_TEST
+
+void ms_add_tests(TCase *tests) {
+  tcase_add_checked_fixture(tests, set_up, leave_scratch);
+  tcase_add_test(tests, every_cut_is_refused);
+  tcase_add_test(tests, every_flipped_bit_is_refused);
+  tcase_add_test(tests, a_cut_with_a_right_checksum_is_survived);
+  tcase_add_test(tests, corruption_with_a_right_checksum_is_survived);
+}
