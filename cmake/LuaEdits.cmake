@@ -27,6 +27,10 @@ function(edit file anchor replacement)
   set(text_${file} "${text}" PARENT_SCOPE)
 endfunction()
 
+# Debian 12's patch for CVE-2022-33099 leaves luaV_concat using the stack from before a __concat
+# metamethod, which may have moved it. Later releases of Lua have this form instead.
+string(REPLACE "L->top = top - (n - 1);" "L->top -= n - 1;" text_lvm.c "${text_lvm.c}")
+
 # Fields.
 edit(lobject.h "#include \"llimits.h\"" "<>\n#include \"vm/engine.h\"")
 edit(lobject.h "Instruction *code;" "<> ms_proto_fields ms;")

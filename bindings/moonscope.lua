@@ -1,0 +1,168 @@
+---@meta moonscope
+-- LuaLS annotations for the module, which is written in C.
+-- luacheck: no unused
+
+---@class moonscope
+---@field DISABLE lightuserdata A callback returns this to silence itself at that place.
+local ms = {}
+
+---@class moonscope.Function
+---@field name string
+---@field source string
+---@field line integer
+---@field calls integer
+---@field instructions integer
+
+--- A snapshot of counts. What never ran is nil. Printing it gives the histograms.
+---@class moonscope.Usage
+---@field instructions integer
+---@field insn table<string, integer?>
+---@field bigram table<string, table<string, integer?>?>
+---@field functions moonscope.Function[] Most instructions first.
+---@field operand table<string, table<"A"|"B"|"C"|"Bx"|"sJ", table<string, integer?>?>?>
+---@field register table<integer, { get: integer?, set: integer? }?>
+
+--- Starts counting opcodes, bigrams and functions.
+function ms.USAGE_ANALYSIS_INSN_START() end
+
+function ms.USAGE_ANALYSIS_INSN_STOP() end
+
+---@return boolean
+function ms.USAGE_ANALYSIS_INSN_RUNNING() end
+
+function ms.USAGE_ANALYSIS_INSN_CLEAR() end
+
+--- Starts counting operands.
+function ms.USAGE_ANALYSIS_OPERAND_START() end
+
+function ms.USAGE_ANALYSIS_OPERAND_STOP() end
+
+---@return boolean
+function ms.USAGE_ANALYSIS_OPERAND_RUNNING() end
+
+function ms.USAGE_ANALYSIS_OPERAND_CLEAR() end
+
+--- Starts counting register reads and writes.
+function ms.USAGE_ANALYSIS_REGISTER_START() end
+
+function ms.USAGE_ANALYSIS_REGISTER_STOP() end
+
+---@return boolean
+function ms.USAGE_ANALYSIS_REGISTER_RUNNING() end
+
+function ms.USAGE_ANALYSIS_REGISTER_CLEAR() end
+
+--- What the switches have counted so far.
+---@return moonscope.Usage
+function ms.usage() end
+
+--- Counts exactly one call.
+---@param f function
+---@param ... any
+---@return moonscope.Usage usage
+---@return any ... the results of `f`
+function ms.count(f, ...) end
+
+--- Writes what the switches have counted so far, or raises an error.
+---@param path string
+---@return true
+function ms.save(path) end
+
+--- Whether any instrument is on.
+---@return boolean
+function ms.instrumented() end
+
+---@alias moonscope.EventName
+---| "line" | "call" | "return" | "c_call" | "c_return" | "error" | "catch"
+---| "coroutine_begin" | "coroutine_end" | "resume" | "yield" | "load" | "instruction" | "branch"
+
+--- Valid only inside a callback.
+---@class moonscope.Event
+---@field event moonscope.EventName
+---@field source string?
+---@field line integer?
+---@field func function?
+---@field name string?
+---@field thread thread
+---@field reason "return"|"tail"|"error"|"close"|nil
+---@field error any
+---@field pc integer?
+---@field opcode string?
+---@field taken boolean?
+local Event = {}
+
+---@return table<string, any>
+function Event:locals() end
+
+---@return string
+function Event:traceback() end
+
+---@return any ...
+function Event:arguments() end
+
+---@return any ...
+function Event:results() end
+
+--- Calls `f` with events allowed to fire.
+---@param f function
+---@param ... any
+---@return any ...
+function Event:allow_reentry(f, ...) end
+
+---@class moonscope.Filter
+---@field target? function A Lua function, and those nested in it.
+---@field source? string A glob.
+---@field line? integer One line of the target or source.
+---@field thread? thread
+
+---@class moonscope.Tracepoint
+local Tracepoint = {}
+
+---@param options? moonscope.Filter
+---@return boolean was_enabled
+function Tracepoint:enable(options) end
+
+---@return boolean was_enabled
+function Tracepoint:disable() end
+
+---@return boolean
+function Tracepoint:enabled() end
+
+--- Undoes every `ms.DISABLE`.
+function Tracepoint:rearm() end
+
+--- Calls `f` with the tracepoint enabled.
+---@param f function
+---@param ... any
+---@return any ...
+---@overload fun(self, options: moonscope.Filter, f: function, ...: any): ...: any
+function Tracepoint:with(f, ...) end
+
+--- Calls `f` with the tracepoint disabled.
+---@param f function
+---@param ... any
+---@return any ...
+function Tracepoint:without(f, ...) end
+
+--- Makes a disabled tracepoint from any number of event names, and then a callback.
+---@param ... moonscope.EventName|fun(ev: moonscope.Event): lightuserdata?
+---@return moonscope.Tracepoint
+function ms.tracepoint(...) end
+
+--- Times are median seconds for one call. Printing it gives a table.
+---@class moonscope.Comparison
+---@field untraced number
+---@field traced number
+---@field after number
+---@field ratio number
+---@field events integer
+---@field ns_per_event number
+
+--- Times `f` without, with and after a tracepoint.
+---@param tp moonscope.Tracepoint
+---@param f function
+---@param ... any
+---@return moonscope.Comparison
+function ms.compare(tp, f, ...) end
+
+return ms

@@ -1,0 +1,59 @@
+-- moonscope-lua as a stand-in for lua5.4, and what its scripts save.
+local lu = require "luaunit"
+local shell = require "support.shell"
+
+local tests = {}
+
+function tests.test_the_command_line_behaves_as_stock_luas()
+  for _, line in ipairs({
+    [[echo 'print(1, ...)' | %s - a b]],
+    [[%s -e 'x = 2' -l string -e 'print(x) os.exit(7)']],
+    [[%s -W -e 'warn("w") error()']],
+    [[printf 'x = 1 +\n2\nx\n' | %s -i | grep -x 3]],
+    [[LUA_INIT='print "init"' %s -e '']],
+    [[%s -x]],
+  }) do
+    local ours, stock = shell.run(line:format(shell.moonscope_lua)),
+      shell.run(line:format(shell.stock_lua))
+    lu.assertEquals({ ours.stdout, ours.status }, { stock.stdout, stock.status }, line)
+  end
+end
+
+function tests.test_the_module_adds_no_global_and_no_hook()
+  local code = [[pcall(require, "moonscope")
+    local names = {} for name in pairs(_G) do names[#names + 1] = name end table.sort(names)
+    print(table.concat(names, " "), debug.gethook())]]
+  lu.assertEquals(shell.run({ shell.moonscope_lua, "-e", code }),
+    shell.run({ shell.stock_lua, "-e", code }))
+end
+
+local function annotated_after(folder, script)
+  local prelude = [[local ms = require "moonscope" ]]
+  shell.write(folder / "main.lua", prelude .. script .. [[ ms.save("out.mscope")]])
+  lu.assertEquals(shell.run({ shell.moonscope_lua, "main.lua", cwd = folder.path }).stderr, "")
+  return shell.run({ shell.moonscope, "report", "--annotate", folder / "out.mscope" }).stdout
+end
+
+function tests.test_save_holds_the_text_of_what_was_loaded_while_idle()
+  local folder <close> = shell.scratch()
+  shell.write(folder / "lib.lua", "\239\187\191#!/bin/lua\r\nreturn 1 -- from the file")
+  local report = annotated_after(folder, [[
+    local file, text = loadfile("lib.lua"), load("return 2 -- from a " .. "string")
+    ms.USAGE_ANALYSIS_INSN_START() file() text() ms.USAGE_ANALYSIS_INSN_STOP()]])
+  lu.assertStrContains(report, "return 1 -- from the file")
+  lu.assertStrContains(report, "return 2 -- from a string")
+end
+
+function tests.test_save_never_holds_text_that_was_not_loaded()
+  local folder <close> = shell.scratch()
+  shell.write(folder / "secret.lua", "return 1 -- password")
+  shell.write(folder / "edited.lua", "return 2")
+  local report = annotated_after(folder, [[
+    local named, edited = load("return 1", "@secret.lua"), loadfile("edited.lua")
+    os.execute("cp secret.lua edited.lua")
+    ms.USAGE_ANALYSIS_INSN_START() named() edited() ms.USAGE_ANALYSIS_INSN_STOP()]])
+  lu.assertStrContains(report, "edited.lua")
+  lu.assertNotStrContains(report, "password")
+end
+
+os.exit(lu.LuaUnit.new():runSuiteByInstances({ { "interpreter", tests } }), true)
