@@ -6,36 +6,24 @@
 
 #include "cli/deliver.h"
 #include "cli/message.h"
-#include "recording/code.h"
 #include "recording/merge.h"
 
-static bool has_damaged_code(const Ms__Recording *recording) {
-  ms_arena arena = {0};
-  int error = 0;
-  for (size_t i = 0; !error && i < recording->n_sources; i++) {
-    const Ms__Source *source = recording->sources[i];
-    for (size_t j = 0; !error && j < source->n_functions; j++) {
-      ms_arena_reset(&arena);
-      error = ms_code_decode(&(ms_code){0}, source->functions[j], recording->n_opcodes, &arena);
-    }
-  }
-  ms_arena_free(&arena);
-  return error == EBADMSG;
+static bool has_damaged_code(const char *path) {
+  struct stat status;
+  if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) return false; // A pipe is used up.
+  ms_merge merge = {0};
+  const Ms__Recording *recording = ms_merge_add_file(&merge, path) ? NULL : ms_merge_result(&merge);
+  ms_summary *summary = recording ? ms_summarize(recording) : NULL;
+  bool is_damaged = recording && !summary && errno == EBADMSG;
+  ms_summary_free(summary);
+  ms_merge_free(&merge);
+  return is_damaged;
 }
 
 // Merging does not look into code, so damage there is traced to its file afterwards.
 static const char *find_damaged(const char **paths) {
   if (!paths[1]) return paths[0];
-  ms_reader reader = {0};
-  const Ms__Recording *recording;
-  for (; *paths; paths++) {
-    struct stat status;
-    bool can_read_again = stat(*paths, &status) == 0 && S_ISREG(status.st_mode);
-    if (can_read_again && ms_recording_read(&reader, *paths, &recording) == 0 &&
-        has_damaged_code(recording))
-      break;
-  }
-  ms_reader_free(&reader);
+  while (*paths && !has_damaged_code(*paths)) paths++;
   return *paths ?: "one of the files";
 }
 

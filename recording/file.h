@@ -2,7 +2,6 @@
 #ifndef MS_RECORDING_FILE_H
 #define MS_RECORDING_FILE_H
 
-#include "recording/arena.h"
 #include "recording/recording.pb-c.h"
 
 #define MS_FILE_MAGIC "\x89MSCOPE\n"
@@ -21,16 +20,15 @@ enum { MS_FOREIGN_FILE = -1, MS_NEWER_FORMAT = -2, MS_OVERSIZED_FILE = -3, MS_OT
 // Describes one of those, or an errno value.
 const char *ms_recording_strerror(int error);
 
-// Memory that is reused from one file to the next. All zeros is a new reader.
-typedef struct ms_reader {
-  uint8_t *bytes;
-  size_t size, capacity;
-  ms_arena arena;
-} ms_reader;
+// What is given to these lasts only for the call. They return 0, or an error that ends the reading.
+typedef struct ms_recording_visitor {
+  int (*on_source)(void *context, const Ms__Source *source);
+  int (*on_end)(void *context,
+                const Ms__Recording *rest); // Once the checksum is known to be right.
+  void *context;
+} ms_recording_visitor;
 
-// Returns 0 or an error. The recording lasts until the reader's next use. Its functions' code is
-// checked only when it is decoded.
-int ms_recording_read(ms_reader *reader, const char *path, const Ms__Recording **recording);
-void ms_reader_free(ms_reader *reader);
+// Reads one source at a time, and returns 0 or an error. Code is checked only when it is decoded.
+int ms_recording_read(const char *path, ms_recording_visitor visitor);
 
 #endif

@@ -50,7 +50,7 @@ static merged_source *find_source(ms_merge *merge, const Ms__Source *source) {
   added->message.is_file = source->is_file;
   added->message.digest = copy_bytes(merge, source->digest);
   if (merge->arena.failed || !tsearch(added, &merge->sources, compare_sources)) return NULL;
-  merge->sum.n_sources++;
+  merge->n_sources++;
   return added;
 }
 
@@ -97,7 +97,8 @@ static int add_tally(ms_merge *merge, Ms__Function *function, const Ms__Tally *t
   return 0;
 }
 
-static int add_source(ms_merge *merge, const Ms__Source *source) {
+static int add_source(void *context, const Ms__Source *source) {
+  ms_merge *merge = context;
   merged_source *sum = find_source(merge, source);
   if (!sum) return ENOMEM;
   if (sum->message.text.len == 0 && source->text.len > 0)
@@ -142,9 +143,12 @@ int ms_merge_add(ms_merge *merge, const Ms__Recording *recording) {
   return error;
 }
 
+static int add_rest(void *merge, const Ms__Recording *rest) {
+  return ms_merge_add(merge, rest);
+}
+
 int ms_merge_add_file(ms_merge *merge, const char *path) {
-  const Ms__Recording *recording = NULL;
-  return ms_recording_read(&merge->reader, path, &recording) ?: ms_merge_add(merge, recording);
+  return ms_recording_read(path, (ms_recording_visitor){add_source, add_rest, merge});
 }
 
 static void list_function(const void *node, VISIT visit, void *context) {
@@ -164,8 +168,7 @@ static void list_source(const void *node, VISIT visit, void *context) {
 }
 
 const Ms__Recording *ms_merge_result(ms_merge *merge) {
-  ms_reader_free(&merge->reader);
-  merge->sum.sources = ms_arena_array(&merge->arena, merge->sum.n_sources, sizeof(void *));
+  merge->sum.sources = ms_arena_array(&merge->arena, merge->n_sources, sizeof(void *));
   if (!merge->sum.sources) return NULL;
   merge->sum.n_sources = 0;
   twalk_r(merge->sources, list_source, merge);
@@ -183,6 +186,5 @@ static void destroy_functions(void *source) {
 void ms_merge_free(ms_merge *merge) {
   tdestroy(merge->sources, destroy_functions);
   ms_arena_free(&merge->arena);
-  ms_reader_free(&merge->reader);
   *merge = (ms_merge){0};
 }

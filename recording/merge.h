@@ -2,15 +2,15 @@
 #ifndef MS_RECORDING_MERGE_H
 #define MS_RECORDING_MERGE_H
 
+#include "recording/arena.h"
 #include "recording/file.h"
 
 // All zeros is a merge of nothing.
 typedef struct ms_merge {
-  size_t n_recordings;
+  size_t n_recordings, n_sources;
   Ms__Recording sum;
   void *sources; // A tsearch tree.
   ms_arena arena;
-  ms_reader reader;
 } ms_merge;
 
 // These return 0 or an error for ms_recording_strerror. After an error the sum may hold a part of

@@ -3,6 +3,7 @@
 #include <endian.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -14,7 +15,30 @@
 
 // The header is the magic and the start of the first field: its tag, and its value's first byte.
 enum { VERSION_TAG = 0x08, HEADER_SIZE = MS_MAGIC_SIZE + 2 };
-enum { MAX_OPCODE_NAME = 32 };
+enum { MAX_OPCODE_NAME = 32, FIRST_WINDOW_SIZE = 1 << 16 };
+
+// From protobuf's wire format.
+enum { VARINT = 0, FIXED_64 = 1, LENGTH_PREFIXED = 2, FIXED_32 = 5, WIRE_TYPES = 8 };
+enum { MAX_VARINT_SIZE = 10, SOURCE_TAG = 5 * WIRE_TYPES + LENGTH_PREFIXED };
+
+// The Recording is split into its fields here, and only those go to protobuf-c. That keeps the
+// work inside the processor's cache, which matters when a thousand large files are merged.
+typedef struct reader {
+  int fd;
+  ms_recording_visitor visitor;
+  uint8_t *window;
+  size_t start, end, capacity; // The bytes from `start` to `end` are yet to be used.
+  size_t file_size;            // So far.
+  FILE *rest;                  // Collects every field that is not a source.
+  char *rest_bytes;
+  size_t rest_size;
+  ms_arena arena;
+} reader;
+
+typedef struct field {
+  uint64_t tag;
+  size_t head_size, size;
+} field;
 
 const char *ms_recording_strerror(int error) {
   switch (error) {
@@ -27,18 +51,34 @@ const char *ms_recording_strerror(int error) {
   }
 }
 
-// Reads until the file ends or `goal` bytes are in.
-static int fill(ms_reader *reader, int fd, size_t goal) {
-  if (goal > reader->capacity) {
-    uint8_t *bytes = realloc(reader->bytes, goal);
-    if (!bytes) return ENOMEM;
-    reader->bytes = bytes;
-    reader->capacity = goal;
+static size_t available(const reader *r) {
+  return r->end - r->start;
+}
+
+static bool make_room(reader *r) {
+  if (r->start > 0) {
+    memmove(r->window, r->window + r->start, available(r));
+    r->end -= r->start;
+    r->start = 0;
+    return true;
   }
-  while (reader->size < goal) {
-    ssize_t got = TEMP_FAILURE_RETRY(read(fd, reader->bytes + reader->size, goal - reader->size));
+  size_t capacity = MAX(2 * r->capacity, FIRST_WINDOW_SIZE);
+  uint8_t *window = realloc(r->window, capacity);
+  if (!window) return false;
+  r->window = window;
+  r->capacity = capacity;
+  return true;
+}
+
+// Reads until `size` bytes are available or the file ends.
+static int want(reader *r, size_t size) {
+  while (available(r) < size) {
+    if (r->end == r->capacity && !make_room(r)) return ENOMEM;
+    ssize_t got = TEMP_FAILURE_RETRY(read(r->fd, r->window + r->end, r->capacity - r->end));
     if (got <= 0) return got < 0 ? errno : 0;
-    reader->size += got;
+    r->end += got;
+    r->file_size += got;
+    if (r->file_size > MS_MAX_FILE_SIZE) return MS_OVERSIZED_FILE;
   }
   return 0;
 }
@@ -50,20 +90,82 @@ static int check_header(const uint8_t *bytes, size_t size) {
   return bytes[MS_MAGIC_SIZE + 1] > MS_FORMAT_VERSION ? MS_NEWER_FORMAT : 0;
 }
 
-static int load(ms_reader *reader, int fd) {
-  reader->size = 0;
-  int error = fill(reader, fd, HEADER_SIZE);
-  if (!error) error = check_header(reader->bytes, reader->size);
+static int read_header(reader *r) {
+  int error = want(r, HEADER_SIZE);
+  if (!error) error = check_header(r->window, r->end);
   if (error) return error;
+  r->start = MS_MAGIC_SIZE;
   struct stat status;
-  if (fstat(fd, &status) != 0) return errno;
-  // Asking for a byte more than is expected finds the end. A pipe gives no size, so that doubles.
-  for (size_t expected = MAX(status.st_size, HEADER_SIZE); expected <= MS_MAX_FILE_SIZE;) {
-    error = fill(reader, fd, expected + 1);
-    if (error || reader->size <= expected) return error;
-    expected = MAX(MIN(2 * expected, MS_MAX_FILE_SIZE), reader->size);
+  if (fstat(r->fd, &status) != 0) return errno;
+  return status.st_size > MS_MAX_FILE_SIZE ? MS_OVERSIZED_FILE : 0;
+}
+
+static bool read_varint(const reader *r, size_t *offset, uint64_t *value) {
+  *value = 0;
+  for (unsigned i = 0; i < MAX_VARINT_SIZE && *offset < available(r); i++) {
+    uint8_t byte = r->window[r->start + (*offset)++];
+    *value |= (uint64_t)(byte & 0x7F) << 7 * i;
+    if (byte < 0x80) return true;
   }
-  return MS_OVERSIZED_FILE;
+  return false;
+}
+
+static bool measure_field(const reader *r, field *next) {
+  *next = (field){0};
+  if (!read_varint(r, &next->head_size, &next->tag)) return false;
+  uint64_t length = 0, value;
+  switch (next->tag % WIRE_TYPES) {
+  case FIXED_32: length = sizeof(uint32_t); break;
+  case FIXED_64: length = sizeof(uint64_t); break;
+  case VARINT:
+    if (!read_varint(r, &next->head_size, &value)) return false;
+    break;
+  case LENGTH_PREFIXED:
+    if (!read_varint(r, &next->head_size, &length)) return false;
+    break;
+  default: return false;
+  }
+  next->size = next->head_size + length;
+  return length <= MS_MAX_FILE_SIZE;
+}
+
+static int unpack(reader *r, const ProtobufCMessageDescriptor *type, const void *bytes, size_t size,
+                  const void **message) {
+  ms_arena_reset(&r->arena);
+  ProtobufCAllocator allocator = ms_arena_allocator(&r->arena);
+  *message = protobuf_c_message_unpack(type, &allocator, size, bytes);
+  if (*message) return 0;
+  return r->arena.failed ? ENOMEM : EBADMSG;
+}
+
+static int read_field(reader *r, XXH3_state_t *hash) {
+  field next;
+  if (!measure_field(r, &next)) return EBADMSG;
+  int error = want(r, next.size + MS_CHECKSUM_SIZE);
+  if (error) return error;
+  if (available(r) < next.size + MS_CHECKSUM_SIZE) return EBADMSG;
+  const uint8_t *bytes = r->window + r->start;
+  r->start += next.size;
+  XXH3_64bits_update(hash, bytes, next.size);
+  if (next.tag != SOURCE_TAG) return fwrite(bytes, next.size, 1, r->rest) ? 0 : ENOMEM;
+  const void *source;
+  error = unpack(r, &ms__source__descriptor, bytes + next.head_size, next.size - next.head_size,
+                 &source);
+  return error ?: r->visitor.on_source(r->visitor.context, source);
+}
+
+static int read_fields(reader *r) {
+  XXH3_state_t hash;
+  XXH3_64bits_reset(&hash);
+  for (;;) {
+    int error = want(r, 2 * MAX_VARINT_SIZE + MS_CHECKSUM_SIZE);
+    if (!error && available(r) == MS_CHECKSUM_SIZE) break;
+    if (!error) error = read_field(r, &hash);
+    if (error) return error;
+  }
+  uint64_t checksum;
+  memcpy(&checksum, r->window + r->start, sizeof checksum);
+  return le64toh(checksum) == XXH3_64bits_digest(&hash) ? 0 : EBADMSG;
 }
 
 // Writers print opcode names as they are, and use them as keys.
@@ -79,34 +181,27 @@ static bool opcodes_are_names(const Ms__Recording *recording) {
   return true;
 }
 
-static int unpack(ms_reader *reader, const Ms__Recording **result) {
-  if (reader->size < HEADER_SIZE + MS_CHECKSUM_SIZE) return EBADMSG;
-  const uint8_t *body = reader->bytes + MS_MAGIC_SIZE;
-  size_t size = reader->size - MS_MAGIC_SIZE - MS_CHECKSUM_SIZE;
-  uint64_t checksum;
-  memcpy(&checksum, body + size, sizeof checksum);
-  if (le64toh(checksum) != XXH3_64bits(body, size)) return EBADMSG;
-
-  ms_arena_reset(&reader->arena);
-  ProtobufCAllocator allocator = ms_arena_allocator(&reader->arena);
-  const Ms__Recording *recording = ms__recording__unpack(&allocator, size, body);
-  if (!recording) return reader->arena.failed ? ENOMEM : EBADMSG;
-  if (recording->format_version != MS_FORMAT_VERSION || !opcodes_are_names(recording))
-    return EBADMSG;
-  *result = recording;
-  return 0;
+static int finish(reader *r) {
+  if (fflush(r->rest) != 0) return ENOMEM;
+  const void *message;
+  int error = unpack(r, &ms__recording__descriptor, r->rest_bytes, r->rest_size, &message);
+  if (error) return error;
+  const Ms__Recording *rest = message;
+  if (rest->format_version != MS_FORMAT_VERSION || !opcodes_are_names(rest)) return EBADMSG;
+  return r->visitor.on_end(r->visitor.context, rest);
 }
 
-int ms_recording_read(ms_reader *reader, const char *path, const Ms__Recording **recording) {
-  int fd = open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC);
-  if (fd < 0) return errno;
-  int error = load(reader, fd);
-  close(fd);
-  return error ?: unpack(reader, recording);
-}
-
-void ms_reader_free(ms_reader *reader) {
-  free(reader->bytes);
-  ms_arena_free(&reader->arena);
-  *reader = (ms_reader){0};
+int ms_recording_read(const char *path, ms_recording_visitor visitor) {
+  reader r = {.fd = open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC), .visitor = visitor};
+  if (r.fd < 0) return errno;
+  r.rest = open_memstream(&r.rest_bytes, &r.rest_size);
+  int error = r.rest ? read_header(&r) : ENOMEM;
+  if (!error) error = read_fields(&r);
+  if (!error) error = finish(&r);
+  if (r.rest) fclose(r.rest);
+  free(r.rest_bytes);
+  free(r.window);
+  ms_arena_free(&r.arena);
+  close(r.fd);
+  return error;
 }

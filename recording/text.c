@@ -143,8 +143,12 @@ void ms_text_show_wrapped(FILE *out, ms_text text, size_t indent, size_t width) 
   size_t columns = MAX(width, indent + ESCAPE_WIDTH) - indent; // Room for any one glyph.
   for (;;) {
     ms_text line = ms_text_head(text, columns);
+    size_t half = line.size / 2;
+    const char *space =
+        line.size < text.size ? memrchr(line.data + half, ' ', line.size - half) : NULL;
+    if (space) line.size = space - line.data;
     ms_text_show(out, line);
-    text = ms_text_after(text, line.size);
+    text = ms_text_after(text, line.size + (space != NULL));
     if (text.size == 0) return;
     fprintf(out, "\n%*s", (int)indent, "");
   }

@@ -33,6 +33,7 @@ ms_text ms_text_head(ms_text text, size_t columns);
 ms_text ms_text_tail(ms_text text, size_t columns);
 
 // Shows text that starts in column `indent` and continues there, on lines of `width` columns.
+// They break at a space where there is one.
 void ms_text_show_wrapped(FILE *out, ms_text text, size_t indent, size_t width);
 
 // A number with thousands separators: "1,234,567".

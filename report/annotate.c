@@ -131,13 +131,17 @@ static void list_lines(listing *list) {
 
 static void list_bytecode(listing *list, const counted_function *counted) {
   const ms_code *code = &counted->code;
-  ms_text name = ms_name_function(code->function, list->source->name, &list->arena);
+  const Ms__Function *function = code->function;
+  ms_text name = ms_name_function(function, list->source->name, &list->arena);
   if (!name.data) return;
+  bool is_anonymous = function->name.len == 0 && function->ordinal > 0;
   fputc('\n', list->out);
-  draft_text(list, name);
-  fputs(" (", list->draft);
-  draft_place(list, code->function->line);
-  draft_amount(list, "): ", counted->total, "instruction");
+  if (!is_anonymous) {
+    draft_text(list, name);
+    fputs(" (", list->draft);
+  }
+  draft_place(list, function->line);
+  draft_amount(list, is_anonymous ? ": " : "): ", counted->total, "instruction");
   draft_amount(list, " in ", counted->counts[0], "call");
   show_draft(list, MS_BOLD, 0);
   fprintf(list->draft, "%*s  %*s  %*s", list->count_width, "Count", list->line_width, "Line",

@@ -108,7 +108,8 @@ function tests.test_text_fits_the_terminal()
   for _, width in ipairs({ 24, 40, 63, 80, 150 }) do
     local line = ('stty cols %d; "$MOONSCOPE" count --annotate s.lua'):format(width)
     local text = on_terminal(work, line)
-    lu.assertEquals(widest_line(without_colour(text)), width)
+    local widest = widest_line(without_colour(text))
+    lu.assertTrue(widest <= width and widest >= width - 1, text)
   end
   lu.assertEquals(widest_line(work:moonscope("count", "s.lua").stderr), 80)
   lu.assertEquals(widest_line(work:sh('COLUMNS=50 "$MOONSCOPE" count s.lua').stderr), 50)

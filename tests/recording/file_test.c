@@ -2,20 +2,21 @@
 
 #include <endian.h>
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 #include <xxhash.h>
 
+#include "recording/merge.h"
 #include "tests/recording/sample.h"
 #include "tests/support/check_main.h"
 
 static sample s;
 
 static int read_error(const char *path) {
-  ms_reader reader = {0};
-  const Ms__Recording *recording;
-  int error = ms_recording_read(&reader, path, &recording);
-  ms_reader_free(&reader);
+  ms_merge merge = {0};
+  int error = ms_merge_add_file(&merge, path);
+  ms_merge_free(&merge);
   return error;
 }
 
@@ -38,6 +39,36 @@ START_TEST(a_file_is_magic_message_and_checksum) {
   ck_assert_mem_eq(file.data, "\x89MSCOPE\n", 8);
   ck_assert_mem_eq(file.data + 8, packed, size);
   ck_assert_mem_eq(file.data + 8 + size, &checksum, 8);
+}
+END_TEST
+
+// The sources end at many places in the reader's window, and the last ones outgrow it.
+START_TEST(what_is_written_is_read_back) {
+  enum { N_SOURCES = 40, STEP = 7001 };
+  static uint8_t text[N_SOURCES * STEP];
+  static Ms__Source sources[N_SOURCES], *pointers[N_SOURCES];
+  for (size_t i = 0; i < sizeof text; i++) text[i] = i % 251;
+  sample_init(&s);
+  for (size_t i = 0; i < N_SOURCES; i++) {
+    sources[i] = s.source;
+    sources[i].text = sources[i].digest = (ProtobufCBinaryData){i * STEP, text};
+    pointers[i] = &sources[i];
+  }
+  s.recording.n_sources = N_SOURCES;
+  s.recording.sources = pointers;
+  s.recording.directory = bytes_of("/somewhere");
+  ck_assert_int_eq(ms_recording_write(&s.recording, "file"), 0);
+  ms_merge merge = {0};
+  ck_assert_int_eq(ms_merge_add_file(&merge, "file"), 0);
+  const Ms__Recording *read = ms_merge_result(&merge);
+  size_t size = ms__recording__get_packed_size(&s.recording);
+  ck_assert_uint_eq(ms__recording__get_packed_size(read), size);
+  uint8_t *packed = malloc(2 * size);
+  ms__recording__pack(&s.recording, packed);
+  ms__recording__pack(read, packed + size);
+  ck_assert_int_eq(memcmp(packed, packed + size, size), 0);
+  free(packed);
+  ms_merge_free(&merge);
 }
 END_TEST
 
@@ -81,6 +112,7 @@ END_TEST
 void ms_add_tests(TCase *tests) {
   tcase_add_checked_fixture(tests, enter_scratch, leave_scratch);
   tcase_add_loop_test(tests, a_file_is_magic_message_and_checksum, 0, 5);
+  tcase_add_test(tests, what_is_written_is_read_back);
   tcase_add_test(tests, a_pipe_can_be_read);
   tcase_add_test(tests, each_refusal_has_its_own_cause);
   tcase_add_loop_test(tests, opcode_names_must_be_distinct_words, 0, 4);

@@ -81,7 +81,8 @@ START_TEST(what_cannot_be_summed_is_refused) {
   ck_assert_int_eq(ms_merge_add(&merge, &s.recording), 0);
   other.tally.n_counts--;
   ck_assert_int_eq(ms_merge_add(&merge, &other.recording), EBADMSG);
-  s.recording.opcodes = (char *[]){"ADD", "LOADK", "JMP", "RETURN", "GETUPVAL"};
+  static char *reordered[] = {"ADD", "LOADK", "JMP", "RETURN", "GETUPVAL"};
+  s.recording.opcodes = reordered;
   ck_assert_int_eq(ms_merge_add(&merge, &s.recording), MS_OTHER_OPCODES);
 }
 END_TEST
