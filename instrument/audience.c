@@ -8,15 +8,27 @@ static bool is_member(const moonscope_tracepoint *tp, const ms_proto *proto) {
   return tp->live_events & MS_FUNCTION_EVENTS && ms_filter_covers(tp->filter, proto);
 }
 
-// This arms too much for line filters and silenced places. Those slots disarm when they first fire.
-static void arm(ms_slots *slots) {
-  const ms_audience *audience = slots->audience;
+static int64_t flags_for_sole(const moonscope_tracepoint *tp, const ms_site *site) {
+  unsigned due = ms_site_events(site, tp->filter ? tp->filter->line : 0) & tp->live_events;
+  if (due == 0) return 0;
+  if (site->is_open || due & (MS_EVENT_INSTRUCTION | MS_EVENT_BRANCH)) return MS_SLOT_ARMED;
+  return MS_SLOT_ARMED | (due & MS_EVENT_LINE ? MS_SLOT_LINE : 0) |
+         (due & (MS_EVENT_CALL | MS_EVENT_RETURN) ? MS_SLOT_CALL : 0);
+}
+
+// This may arm slots that line filters or silences rule out. Those disarm when they first fire.
+static int64_t flags_for(const ms_tracing *tracing, const ms_audience *audience, uint32_t slot) {
+  if (!audience) return 0;
+  if (tracing->sole) return flags_for_sole(tracing->sole, &audience->sites[slot]);
+  return audience->sites[slot].events & audience->events ? MS_SLOT_ARMED : 0;
+}
+
+static void arm(const ms_tracing *tracing, ms_slots *slots) {
   const ms_facts *facts = slots->function->facts;
   for (size_t edge = 0; edge < facts->n_edges; edge++) {
     uint32_t slot = facts->edge_slots[edge];
-    slots->counts[slot] &= ~MS_SLOT_ARMED;
-    if (audience && audience->sites[slot].events & audience->events)
-      slots->counts[slot] |= MS_SLOT_ARMED;
+    slots->counts[slot] &= ~MS_SLOT_FLAGS;
+    slots->counts[slot] |= flags_for(tracing, slots->audience, slot);
   }
 }
 
@@ -39,6 +51,6 @@ bool ms_audience_update(const ms_tracing *tracing, const ms_proto *proto, ms_slo
   if (!audience && !slots->audience) return true;
   free(slots->audience);
   slots->audience = audience;
-  arm(slots);
+  arm(tracing, slots);
   return true;
 }

@@ -56,7 +56,7 @@ void moonscope_compare(lua_State *L, moonscope_tracepoint *tp, int n_arguments,
 
   double untraced[MOST_ROUNDS], traced[MOST_ROUNDS], after[MOST_ROUNDS];
   double deadline = now() + TIME_BUDGET;
-  uint64_t events_before = tp->n_events;
+  uint64_t events_before = tp->callback.n_calls;
   int rounds = 0;
   for (; rounds < FEWEST_ROUNDS || (rounds < MOST_ROUNDS && now() < deadline); rounds++) {
     untraced[rounds] = sample(&t, false);
@@ -69,7 +69,7 @@ void moonscope_compare(lua_State *L, moonscope_tracepoint *tp, int n_arguments,
   result->traced = median(traced, rounds);
   result->after = median(after, rounds);
   result->ratio = result->traced / result->untraced;
-  result->events = (double)(tp->n_events - events_before) / rounds / t.batch;
+  result->events = (double)(tp->callback.n_calls - events_before) / rounds / t.batch;
   result->ns_per_event =
       result->events > 0 ? (result->traced - result->untraced) * 1e9 / result->events : 0;
 }

@@ -22,30 +22,31 @@ static unsigned with_return(unsigned type) {
   return type | 2 * (type & CALL_EVENTS);
 }
 
-HOT void deliver(ms_state *state, moonscope_tracepoint *tp, ms_event *event, unsigned type,
-                 bool unwinding) {
-  tp->n_events++;
+HOT void deliver(moonscope_tracepoint *tp, ms_event *event, unsigned type, bool unwinding) {
   bool silence = type & COLLECTOR_EVENTS ? tp->callback.function(NULL, event, tp->callback.data)
                  : unwinding             ? ms_vm_call_back_safely(&tp->callback, event)
                                          : ms_vm_call_back(&tp->callback, event);
-  if (silence) ms_silence(&state->tracing, tp, event);
+  if (silence) ms_tracepoint_silence(tp, event);
 }
 
-static __attribute__((noinline)) ms_thread *make_room_for_call(lua_State *L) {
-  ms_thread *thread = ms_thread_of(L);
-  size_t capacity = thread ? 2 * thread->open_call_capacity + 4 : 0;
-  ms_open_call *calls = thread ? realloc(thread->open_calls, capacity * sizeof *calls) : NULL;
-  if (!calls) ms_vm_raise_memory_error(L);
-  thread->open_calls = calls;
-  thread->open_call_capacity = capacity;
-  return thread;
+void ms_observe_silence(ms_callback *callback, const ms_event *event) {
+  ms_tracepoint_silence((moonscope_tracepoint *)callback, event);
+}
+
+static __attribute__((noinline)) ms_open_calls *make_room_for_call(lua_State *L) {
+  ms_open_calls *calls = ms_open_calls_of(ms_thread_of(L));
+  size_t capacity = calls ? 2 * calls->capacity + 4 : 0;
+  ms_open_call *items = calls ? realloc(calls->items, capacity * sizeof *items) : NULL;
+  if (!items) ms_vm_raise_memory_error(L);
+  calls->items = items;
+  calls->capacity = capacity;
+  return calls;
 }
 
 HOT void promise_return(const moonscope_tracepoint *tp, const ms_event *event) {
-  ms_thread *thread = *ms_vm_thread_record(event->thread);
-  if (!thread || thread->n_open_calls == thread->open_call_capacity)
-    thread = make_room_for_call(event->thread);
-  thread->open_calls[thread->n_open_calls++] = (ms_open_call){event->frame, tp->id};
+  ms_open_calls *calls = ms_open_calls_of(*ms_vm_thread_record(event->thread));
+  if (!calls || calls->count == calls->capacity) calls = make_room_for_call(event->thread);
+  calls->items[calls->count++] = (ms_open_call){event->frame, tp->callback.id};
   ms_vm_watch_frame(event->frame, true);
 }
 
@@ -66,8 +67,8 @@ HOT bool offer(ms_state *state, moonscope_tracepoint *tp, ms_event *event, unsig
   if (tp->filter && !is_in_place(tp->filter, event, site)) return false;
   if (tp->silences && ms_is_silenced(&state->tracing, tp, event)) return false;
   if (tp->filter && !is_in_thread(tp->filter, event)) return true;
-  if (tp->events & 2 * (type & CALL_EVENTS)) promise_return(tp, event);
-  if (tp->events & type) deliver(state, tp, event, type, type & UNWINDING_EVENTS);
+  if (tp->callback.events & 2 * (type & CALL_EVENTS)) promise_return(tp, event);
+  if (tp->callback.events & type) deliver(tp, event, type, type & UNWINDING_EVENTS);
   return true;
 }
 
@@ -105,11 +106,12 @@ HOT bool offer_on_edge(ms_state *state, ms_event *event, ms_event_type type, ms_
   return offer_to_all(state, event, slots, site);
 }
 
-void ms_observe_edge(ms_state *state, ms_event *event, ms_slots *slots, uint32_t slot) {
+void ms_observe_edge(ms_state *state, ms_event *event, ms_slots *slots, uint32_t slot,
+                     unsigned fired) {
   const ms_site *site = &slots->audience->sites[slot];
   uint64_t version = state->tracing.version;
-  unsigned events = site->events, heard = slots->audience->events;
-  bool wanted = false;
+  unsigned events = site->events & ~fired, heard = slots->audience->events;
+  bool wanted = fired != 0;
 #define IS_DUE(type) \
   (events & (type) && (heard & with_return(type) || version != state->tracing.version))
   if (IS_DUE(MS_EVENT_BRANCH)) {
@@ -122,7 +124,7 @@ void ms_observe_edge(ms_state *state, ms_event *event, ms_slots *slots, uint32_t
   if (IS_DUE(MS_EVENT_INSTRUCTION))
     wanted |= offer_on_edge(state, event, MS_EVENT_INSTRUCTION, slots, site);
 #undef IS_DUE
-  if (!wanted && version == state->tracing.version) slots->counts[slot] &= ~MS_SLOT_ARMED;
+  if (!wanted && version == state->tracing.version) slots->counts[slot] &= ~MS_SLOT_FLAGS;
 }
 
 void ms_observe_event(ms_state *state, ms_event *event) {
@@ -138,10 +140,10 @@ void ms_observe_event(ms_state *state, ms_event *event) {
 
 // Removes the frame's first open call and returns its tracepoint's id. Sets `is_last` if that
 // leaves none. Each goes before its callback runs, since that may fail and unwind the frame.
-HOT uint64_t take_open_call(ms_thread *thread, ms_frame *frame, bool *is_last) {
-  ms_open_call *last = &thread->open_calls[--thread->n_open_calls], *first = last;
-  while (first > thread->open_calls && first[-1].frame == frame) first--;
-  uint64_t id = first->tracepoint_id;
+HOT uint64_t take_open_call(ms_open_calls *calls, ms_frame *frame, bool *is_last) {
+  ms_open_call *last = &calls->items[--calls->count], *first = last;
+  while (first > calls->items && first[-1].frame == frame) first--;
+  uint64_t id = first->callback_id;
   *is_last = first == last;
   for (; first < last; first++) first[0] = first[1];
   if (*is_last) ms_vm_watch_frame(frame, false);
@@ -150,7 +152,7 @@ HOT uint64_t take_open_call(ms_thread *thread, ms_frame *frame, bool *is_last) {
 
 HOT moonscope_tracepoint *find_member(const ms_tracing *tracing, uint64_t id) {
   for (size_t index = 0; index < tracing->n_members; index++)
-    if (tracing->members[index]->id == id) return tracing->members[index];
+    if (tracing->members[index]->callback.id == id) return tracing->members[index];
   return NULL;
 }
 
@@ -158,7 +160,7 @@ void ms_observe_return(ms_thread *thread, ms_event *event) {
   ms_state *state = thread->state;
   bool unwinding = event->reason == MS_REASON_ERROR || event->reason == MS_REASON_CLOSE;
   for (bool is_last = false; !is_last;) {
-    uint64_t id = take_open_call(thread, event->frame, &is_last);
+    uint64_t id = take_open_call(&thread->open_calls, event->frame, &is_last);
     moonscope_tracepoint *tp = find_member(&state->tracing, id);
     if (!tp || state->engine->now.muted) continue;
     // Blocks above a lost frame stay open until the variables within them are closed.
@@ -166,8 +168,8 @@ void ms_observe_return(ms_thread *thread, ms_event *event) {
                                    tp, thread, ms_vm_frame_position(event->thread, event->frame))
                              : tp->enabled;
     // A call that was shown gets its return, even if the place has been silenced since.
-    bool silenced = tp->silences && !(tp->events & event->type / 2) &&
+    bool silenced = tp->silences && !(tp->callback.events & event->type / 2) &&
                     ms_is_silenced(&state->tracing, tp, event);
-    if (enabled && !silenced) deliver(state, tp, event, MS_EVENT_RETURN, unwinding);
+    if (enabled && !silenced) deliver(tp, event, MS_EVENT_RETURN, unwinding);
   }
 }

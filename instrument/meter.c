@@ -30,9 +30,9 @@ void ms_fold_slots(ms_state *state, ms_slots *slots) {
     ms_tally *tally = tally_for(meter, slots->function);
     meter->incomplete |= !tally;
     for (size_t edge = 0; tally && edge < n_edges; edge++)
-      tally->counts[edge] += (uint64_t)(slots->counts[edge_slots[edge]] & ~MS_SLOT_ARMED);
+      tally->counts[edge] += (uint64_t)(slots->counts[edge_slots[edge]] & ~MS_SLOT_FLAGS);
   }
-  for (size_t edge = 0; edge < n_edges; edge++) slots->counts[edge_slots[edge]] &= MS_SLOT_ARMED;
+  for (size_t edge = 0; edge < n_edges; edge++) slots->counts[edge_slots[edge]] &= MS_SLOT_FLAGS;
   DL_DELETE(state->used_slots, slots);
   slots->prev = NULL;
 }

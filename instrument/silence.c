@@ -21,7 +21,7 @@ typedef struct ms_silence {
 
 // A function's call and return are one place, which keeps them in balance.
 static place place_of(const moonscope_tracepoint *tp, const ms_event *event) {
-  place place = {tp->id, 0, ms_vm_event_c_function(event), event->type, 0};
+  place place = {tp->callback.id, 0, ms_vm_event_c_function(event), event->type, 0};
   const ms_proto *proto = ms_vm_event_proto(event);
   const ms_function *function = proto ? ms_vm_function_of(proto) : NULL;
   if (function) {

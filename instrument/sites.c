@@ -9,8 +9,12 @@ static ms_site site_of(const ms_vm_edge *edge, const int *lines) {
   if (edge->flags & MS_VM_EDGE_LINE) events |= MS_EVENT_LINE;
   if (edge->flags & MS_VM_EDGE_CALL) events |= MS_EVENT_CALL | MS_EVENT_RETURN;
   if (edge->flags & (MS_VM_EDGE_TRUE | MS_VM_EDGE_FALSE)) events |= MS_EVENT_BRANCH;
-  return (ms_site){(uint16_t)events, edge->flags & MS_VM_EDGE_JUMPS, lines[edge->target],
-                   edge->origin, lines[edge->origin]};
+  return (ms_site){(uint16_t)events,
+                   edge->flags & MS_VM_EDGE_JUMPS,
+                   edge->flags & MS_VM_EDGE_OPEN,
+                   lines[edge->target],
+                   edge->origin,
+                   lines[edge->origin]};
 }
 
 static ms_site *make_sites(const ms_proto *proto, size_t n_edges) {

@@ -8,6 +8,7 @@
 typedef struct ms_site {
   uint16_t events; // An edge that starts a call has `return` too, which is promised there.
   bool jumps;
+  bool is_open; // The stack's top is in use, which rules out a shortcut.
   int line;
   int test_pc, test_line; // A branch is told of on the way out of its test.
 } ms_site;

@@ -37,7 +37,7 @@ void ms_observe_closed(ms_thread *thread, ptrdiff_t position) {
 
 void ms_observe_free_thread(ms_thread *thread) {
   ms_observe_closed(thread, 0);
-  free(thread->open_calls);
+  free(thread->open_calls.items);
   free(thread);
 }
 

@@ -17,18 +17,11 @@ typedef struct ms_scope_type {
   void (*destroy)(ms_state *state, ms_scope *scope);
 } ms_scope_type;
 
-// A call that a tracepoint saw, and so is owed the return of.
-typedef struct ms_open_call {
-  const ms_frame *frame;
-  uint64_t tracepoint_id;
-} ms_open_call;
-
 typedef struct ms_thread {
+  ms_open_calls open_calls; // First, for the engine.
   ms_state *state;
   uint64_t id; // From 1, and never used again.
   ms_scope *innermost_scope;
-  ms_open_call *open_calls; // Outermost first.
-  size_t n_open_calls, open_call_capacity;
 } ms_thread;
 
 // Makes the record if there is none. Returns NULL if memory ran out.

@@ -30,6 +30,21 @@ static unsigned needs_of(unsigned events) {
          (events & (MS_EVENT_GC_BEGIN | MS_EVENT_GC_END) ? MS_WATCH_COLLECTOR : 0);
 }
 
+static bool is_in_every_thread(const moonscope_tracepoint *tp) {
+  return !tp->filter || !tp->filter->thread_id;
+}
+
+static moonscope_tracepoint *find_sole(const ms_tracing *tracing) {
+  moonscope_tracepoint *sole = NULL;
+  for (size_t index = 0; index < tracing->n_members; index++) {
+    moonscope_tracepoint *tp = tracing->members[index];
+    if (!(tp->live_events & MS_FUNCTION_EVENTS)) continue;
+    if (sole || tp->silences || !is_in_every_thread(tp)) return NULL;
+    sole = tp;
+  }
+  return sole;
+}
+
 static void publish(ms_state *state) {
   ms_tracing *tracing = &state->tracing;
   tracing->version++;
@@ -37,8 +52,10 @@ static void publish(ms_state *state) {
   for (size_t index = 0; index < tracing->n_members; index++) {
     const moonscope_tracepoint *tp = tracing->members[index];
     tracing->watched |= needs_of(tp->live_events);
-    if (!tp->filter || !tp->filter->thread_id) tracing->everywhere |= needs_of(tp->live_events);
+    if (is_in_every_thread(tp)) tracing->everywhere |= needs_of(tp->live_events);
   }
+  tracing->sole = find_sole(tracing);
+  state->engine->sole_callback = tracing->sole ? &tracing->sole->callback : NULL;
   if (tracing->ignores_c_functions)
     memset(state->engine->ignored_c_functions, 0, sizeof state->engine->ignored_c_functions);
   tracing->ignores_c_functions = false;
@@ -66,7 +83,7 @@ static void derive(moonscope_tracepoint *tp, bool asked) {
   }
   tp->enabled = enabled;
   tp->filter = tp->blocks ? tp->blocks->filter : tp->base_filter;
-  tp->live_events = !enabled ? 0 : tp->filter ? tp->filter->events : tp->events;
+  tp->live_events = !enabled ? 0 : tp->filter ? tp->filter->events : tp->callback.events;
   publish(tp->state);
 }
 
@@ -83,7 +100,7 @@ static const char *prepare(lua_State *L, moonscope_tracepoint *tp, const moonsco
     tracing->members = members;
     tracing->capacity = capacity;
   }
-  return options ? ms_filter_new(L, options, tp->events, filter) : NULL;
+  return options ? ms_filter_new(L, options, tp->callback.events, filter) : NULL;
 }
 
 static void set_base(moonscope_tracepoint *tp, bool enabled, ms_filter *filter) {
@@ -119,6 +136,11 @@ void moonscope_tracepoint_rearm(moonscope_tracepoint *tp) {
   if (!tp->silences) return;
   ms_silences_lift(&tp->state->tracing, tp);
   publish(tp->state);
+}
+
+void ms_tracepoint_silence(moonscope_tracepoint *tp, const ms_event *event) {
+  ms_silence(&tp->state->tracing, tp, event);
+  if (tp == tp->state->tracing.sole) publish(tp->state);
 }
 
 bool ms_tracepoint_enabled_below(const moonscope_tracepoint *tp, const ms_thread *thread,
@@ -208,10 +230,11 @@ moonscope_tracepoint *moonscope_tracepoint_new(lua_State *L, unsigned events,
   ms_state *state = ms_state_of(L);
   ms_vm_prepare_stage(L);
   moonscope_tracepoint *tp = lua_newuserdatauv(L, sizeof *tp, N_VALUES);
-  *tp = (moonscope_tracepoint){.callback = {.function = callback, .data = data},
-                               .state = state,
+  *tp = (moonscope_tracepoint){.state = state};
+  tp->callback = (ms_callback){.events = events & MOONSCOPE_ALL_EVENTS,
                                .id = ++state->tracing.clock,
-                               .events = events & MOONSCOPE_ALL_EVENTS};
+                               .function = callback,
+                               .data = data};
   ms_vm_set_anchor(L, -1, &tp->callback.owner);
   luaL_newmetatable(L, MOONSCOPE_TRACEPOINT_TYPE);
   lua_pushcfunction(L, finalize);

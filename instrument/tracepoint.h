@@ -12,6 +12,8 @@ enum {
 };
 
 struct moonscope_tracepoint {
+  ms_callback callback; // First, so that the engine's pointer to it leads here.
+
   // All that follows from the setting below. `derive` alone writes these.
   unsigned live_events; // 0 while it is disabled.
   const struct ms_filter *filter;
@@ -19,12 +21,8 @@ struct moonscope_tracepoint {
 
   uint64_t order; // When it was last switched on.
   struct ms_silence *silences;
-  uint64_t n_events;
-  ms_callback callback;
 
   struct ms_state *state;
-  uint64_t id;
-  unsigned events;
   bool finalized;
 
   // The setting.
@@ -40,7 +38,9 @@ typedef struct ms_tracing {
   moonscope_tracepoint **members; // Those that are enabled or have blocks, by `order`.
   size_t n_members, capacity;
   unsigned watched, everywhere; // What they need of the engine.
-  bool ignores_c_functions;     // The engine's cache of those is not empty.
+  moonscope_tracepoint
+      *sole;                // If one alone wants Lua functions' events, in every thread and place.
+  bool ignores_c_functions; // The engine's cache of those is not empty.
   struct ms_silence *silences;
 } ms_tracing;
 
@@ -50,6 +50,8 @@ bool ms_tracepoint_enabled_below(const moonscope_tracepoint *tp, const struct ms
 
 // Opens a block that enables the tracepoint with the filter that it has now.
 const char *ms_tracepoint_begin_with_own_filter(lua_State *L, moonscope_tracepoint *tp);
+
+void ms_tracepoint_silence(moonscope_tracepoint *tp, const ms_event *event);
 
 void ms_tracing_close(ms_tracing *tracing);
 

@@ -33,7 +33,8 @@ enum {
   MS_VM_EDGE_FALSE = 4,   // The origin is a test, and it did not.
   MS_VM_EDGE_RESUMED = 8, // Taken only after a yield inside the origin.
   MS_VM_EDGE_JUMPS = 16,  // The origin is a test, and takes its jump.
-  MS_VM_EDGE_CALL = 32,   // The function's parameters are in place, and its body starts.
+  MS_VM_EDGE_OPEN = 32,   // The target takes values up to the top of the stack.
+  MS_VM_EDGE_CALL = 64,   // The function's parameters are in place, and its body starts.
 };
 
 typedef struct ms_vm_edge {

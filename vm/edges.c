@@ -21,6 +21,7 @@ static void add(edge_list *list, int exit, int target, uint32_t flags) {
   if (!exists(list->proto, target)) return;
   if (target <= list->hook_pc || list->lines[target] != list->lines[list->hook_pc])
     flags |= MS_VM_EDGE_LINE;
+  if (isIT(list->proto->code[target - 1])) flags |= MS_VM_EDGE_OPEN;
   uint32_t slot = ms_exit_slot(list->origin, exit);
   if (exit == RESUMED_EXIT) {
     slot = ms_resumed_slot(list->proto, list->origin);

@@ -3,6 +3,7 @@
 #define MS_VM_ENGINE_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct Proto ms_proto;
@@ -25,6 +26,27 @@ typedef struct ms_slots {
 
 // A slot with this bit set is armed: the increment finds it negative, and the observer is told.
 #define MS_SLOT_ARMED INT64_MIN
+// With either of these too, the edge's only events are those, for the engine's sole callback.
+#define MS_SLOT_CALL (INT64_C(1) << 62)
+#define MS_SLOT_LINE (INT64_C(1) << 61)
+#define MS_SLOT_SHORTCUTS (MS_SLOT_CALL | MS_SLOT_LINE)
+#define MS_SLOT_FLAGS (MS_SLOT_ARMED | MS_SLOT_SHORTCUTS)
+
+// A call that a callback saw, and so is owed the return of.
+typedef struct ms_open_call {
+  const ms_frame *frame;
+  uint64_t callback_id;
+} ms_open_call;
+
+// The observer's record of a thread starts with this.
+typedef struct ms_open_calls {
+  ms_open_call *items; // Outermost first.
+  size_t count, capacity;
+} ms_open_calls;
+
+static inline ms_open_calls *ms_open_calls_of(struct ms_thread *thread) {
+  return (ms_open_calls *)thread;
+}
 
 enum {
   MS_EPOCH_IDLE,  // The engine's epoch while nothing needs the counting loop.
@@ -72,6 +94,7 @@ typedef struct ms_engine {
   ms_mode wanted; // What `now` is outside callbacks.
   struct ms_state *state;
   struct ms_stage *stage; // Where the running callback runs, or else where the next one will.
+  struct ms_callback *sole_callback; // See vm/shortcuts.h. May be NULL.
   ms_anchor *anchors;
   uint64_t newest_epoch;
   bool missed_counts; // A dispatch went uncounted for lack of memory.

@@ -1,7 +1,7 @@
 // luaV_execute: three loops, and the passing of a running function between them.
 // Part of lua_core.c, where it follows the rest of lvm.c.
 #include "vm/edges.h"
-#include "vm/slots.h"
+#include "vm/shortcuts.h"
 
 typedef enum ms_loop { MS_LOOP_PLAIN, MS_LOOP_COUNTING, MS_LOOP_STEPPING } ms_loop;
 
@@ -14,13 +14,14 @@ typedef struct ms_handoff {
 
 // All that can be due between two dispatches: the program's hooks, events, then the count.
 // Returns the loop that must make the next dispatch.
-static inline ms_loop attend_to_edge(lua_State *L, CallInfo *ci, const Instruction *pc,
-                                     uintptr_t edge, bool trap) {
+static __attribute__((noinline)) ms_loop attend_to_edge(lua_State *L, CallInfo *ci,
+                                                        const Instruction *pc, uintptr_t edge,
+                                                        bool trap, unsigned fired) {
   if (trap) {
     ci->u.l.ms_edge = edge; // The hook may yield.
     trap = luaG_traceexec(L, pc);
   }
-  if (ms_must_count(L) && !ms_take_edge(L, ci, pc, edge)) return MS_LOOP_STEPPING;
+  if (ms_must_count(L) && !ms_take_edge(L, ci, pc, edge, fired)) return MS_LOOP_STEPPING;
   if (trap) return MS_LOOP_STEPPING;
   return ms_must_count(L) ? MS_LOOP_COUNTING : MS_LOOP_PLAIN;
 }
@@ -31,7 +32,27 @@ static inline uintptr_t first_edge(ms_handoff *handoff, const Instruction *pc) {
   return edge ? edge : ms_edge_key(pc, 0);
 }
 
+// luaD_precall's most common case: a Lua function, with its stack and frame already there.
+MS_INLINE CallInfo *begin_call(lua_State *L, StkId function, int n_results) {
+  CallInfo *ci = L->ci->next;
+  if (!ttisLclosure(s2v(function)) || l_unlikely(!ci)) return luaD_precall(L, function, n_results);
+  const Proto *proto = clLvalue(s2v(function))->p;
+  StkId top = MS_STACK(L->top), parameters_end = function + 1 + proto->numparams;
+  if (l_unlikely(top + proto->maxstacksize >= MS_STACK(L->stack_last)))
+    return luaD_precall(L, function, n_results);
+  L->ci = ci;
+  MS_STACK(ci->func) = function;
+  MS_STACK(ci->top) = function + 1 + proto->maxstacksize;
+  ci->nresults = (short)n_results;
+  ci->callstatus = 0;
+  ci->u.l.savedpc = proto->code;
+  for (; l_unlikely(top < parameters_end); MS_STACK(L->top) = ++top) setnilvalue(s2v(top));
+  return ci;
+}
+
 // clang-format off
+#define luaD_precall begin_call
+
 #define THIS_LOOP MS_LOOP_PLAIN
 #define THIS_LOOP_NAME plain_loop
 #include "vm/loop.h"
@@ -43,6 +64,8 @@ static inline uintptr_t first_edge(ms_handoff *handoff, const Instruction *pc) {
 #define THIS_LOOP MS_LOOP_STEPPING
 #define THIS_LOOP_NAME stepping_loop
 #include "vm/loop.h"
+
+#undef luaD_precall
 // clang-format on
 
 static __attribute__((noinline)) void run_loops(lua_State *L, ms_handoff *handoff) {
@@ -55,16 +78,35 @@ static __attribute__((noinline)) void run_loops(lua_State *L, ms_handoff *handof
   } while (handoff->pc);
 }
 
-inline __attribute__((always_inline)) void luaV_execute(lua_State *L, CallInfo *ci) {
+MS_INLINE void execute(lua_State *L, CallInfo *ci, bool counting) {
   ms_handoff handoff;
   handoff.pc = NULL;
   handoff.first_edge = 0;
-  if (!ms_must_count(L)) {
-    plain_loop(L, ci, &handoff);
-  } else {
-    counting_loop(L, ci, &handoff);
-  }
+  (counting ? counting_loop : plain_loop)(L, ci, &handoff);
   if (l_unlikely(handoff.pc)) run_loops(L, &handoff);
+}
+
+void luaV_execute(lua_State *L, CallInfo *ci) {
+  if (ms_must_count(L)) {
+    execute(L, ci, true);
+  } else {
+    execute(L, ci, false);
+  }
+}
+
+bool ms_call_lua_callback(lua_State *L, ms_callback *callback) {
+  StkId function = MS_STACK(L->top);
+  memcpy(s2v(function), callback->lua_function.value, sizeof(TValue));
+  memcpy(s2v(function + 1), callback->lua_argument.value, sizeof(TValue));
+  MS_STACK(L->top) = function + 2;
+  CallInfo *ci = begin_call(L, function, LUA_MULTRET);
+  if (ci) {
+    ci->callstatus = CIST_FRESH;
+    execute(L, ci, false);
+  }
+  StkId result = MS_STACK(L->stack) + 1;
+  return result < MS_STACK(L->top) && ttislightuserdata(s2v(result)) &&
+         pvalue(s2v(result)) == callback->data;
 }
 
 static void continue_along(lua_State *L, CallInfo *ci, uintptr_t edge) {

@@ -16,7 +16,7 @@ enum { MS_FRAME_HELD = 1 << 14, MS_FRAME_WATCHED = 1 << 15 };
 
 typedef struct ms_stage {
   lua_State *thread;
-  const ms_callback *callback; // These three are valid while it runs one.
+  ms_callback *callback; // These three are valid while it runs one.
   ms_event *event;
   struct lua_longjmp *traced_handler;
   l_uint32 c_calls;

@@ -33,10 +33,9 @@ enum { MS_OPCODES(FLOW_CONSTANT) };
   (void)((THIS_FLOW_IS(TFORPREP) || THIS_FLOW_IS(TFORCALL) || THIS_FLOW_IS(TFORLOOP)) && \
          (ci->u.l.ms_edge = ms_edge_key(pc, 0)))
 
-// RETURN0 and RETURN1 bypass luaD_poscall, which reports every other return.
 #define REPORT_SHORT_RETURN()                                                            \
   (void)(THIS_FLOW_IS(NOWHERE) && l_unlikely(ci->callstatus & MS_FRAME_WATCHED) &&       \
-         (savepc(L), ms_report_short_return(L, ci, i), updatebase(ci)))
+         (savepc(L), report_short_return(L, ci, i), updatebase(ci)))
 
 // The `if` is there to give `this_flow` a scope: the opcode's block, which follows.
 #undef vmcase
@@ -51,21 +50,26 @@ enum { MS_OPCODES(FLOW_CONSTANT) };
 
 #define SLOT(key) (*(int64_t *)(slot_offset + (key)))
 
-#define TAKE_EDGE(key, needs_attention) {                                                \
+// Keeps the compiler from sharing work between a slow path and the fast one that it leaves.
+#define AFRESH(value) ({ uintptr_t copy = (uintptr_t)(value); __asm__ volatile("" : "+r"(copy)); copy; })
+
+#define TAKE_EDGE(key_of, origin, exit, needs_attention) {                               \
   if (THIS_LOOP == MS_LOOP_STEPPING || l_unlikely(needs_attention)) {                    \
-    edge = (key);                                                                        \
+    edge = key_of(AFRESH(origin), exit);                                                 \
     goto attend;                                                                         \
   }                                                                                      \
-  if (THIS_LOOP == MS_LOOP_COUNTING && l_unlikely(++SLOT(key) < 0)) {                    \
-    edge = (key);                                                                        \
+  if (THIS_LOOP == MS_LOOP_COUNTING && l_unlikely(++SLOT(key_of(origin, exit)) < 0)) {   \
+    edge = key_of(AFRESH(origin), exit);                                                 \
     goto armed;                                                                          \
   }                                                                                      \
   i = *(pc++);                                                                           \
 }
+#define KEY_AT(after_origin, exit) ms_edge_key((const Instruction *)(after_origin), exit)
+#define KEY_PLUS(key, exit) ((key) + ms_edge_key(NULL, exit))
 
 #define LEAVE_BY(exit) {                                                                 \
-  TAKE_EDGE(THIS_FLOW_IS(TFORLOOP) ? ci->u.l.ms_edge + ms_edge_key(NULL, exit)           \
-                                   : ms_edge_key(from, exit), trap);                     \
+  if (THIS_FLOW_IS(TFORLOOP)) TAKE_EDGE(KEY_PLUS, ci->u.l.ms_edge, exit, trap)           \
+  else TAKE_EDGE(KEY_AT, from, exit, trap)                                               \
   vmdispatch(GET_OPCODE(i));                                                             \
 }
 
@@ -77,19 +81,28 @@ enum { MS_OPCODES(FLOW_CONSTANT) };
 #define vmbreak                                                                          \
   if (THIS_FLOW_IS(ARITH) ? pc != from : HAS_TWO_EXITS && jumped) LEAVE_BY(1) else LEAVE_BY(0)
 
+#define ENTRY_EPOCH (THIS_LOOP == MS_LOOP_PLAIN ? epoch : cl->p->ms.epoch)
+
 // Upstream's one use of this is where a function starts, or goes on after a call. The slow paths
 // lie here too: `armed` and `attend` expect `edge`, and `go_on` that it has been dealt with.
 #undef vmfetch
 #define vmfetch()                                                                        \
   slot_offset = cl->p->ms.slot_offset;                                                   \
-  TAKE_EDGE(THIS_LOOP == MS_LOOP_STEPPING ? first_edge(handoff, pc) : ms_edge_key(pc, 0), \
-            trap || G(L)->ms.now.epoch != (THIS_LOOP == MS_LOOP_PLAIN ? epoch : cl->p->ms.epoch)); \
+  if (THIS_LOOP == MS_LOOP_STEPPING) TAKE_EDGE(KEY_PLUS, first_edge(handoff, pc), 0, true) \
+  else TAKE_EDGE(KEY_AT, pc, 0, trap || G(L)->ms.now.epoch != ENTRY_EPOCH)               \
   if (false) {                                                                           \
   armed:                                                                                 \
-    --SLOT(edge); /* A callback may fail, and then there is no dispatch. */              \
+    /* Take the count back meanwhile: if a callback fails, there is no dispatch. */      \
+    fired = take_shortcut(L, ci, pc, --SLOT(edge), epoch);                               \
+    if (l_likely(fired == MS_ALL_FIRED)) {                                               \
+      ++SLOT(edge);                                                                      \
+      updatebase(ci);                                                                    \
+      i = *(pc++);                                                                       \
+      vmdispatch(GET_OPCODE(i));                                                         \
+    }                                                                                    \
     trap = 0;                                                                            \
-  attend:                                                                                \
-    handoff->loop = attend_to_edge(L, ci, pc, edge, trap);                               \
+    if (false) attend: fired = 0;                                                        \
+    handoff->loop = attend_to_edge(L, ci, pc, edge, trap, fired);                        \
     if (handoff->loop != THIS_LOOP) {                                                    \
       handoff->ci = ci;                                                                  \
       handoff->pc = pc;                                                                  \
@@ -106,7 +119,7 @@ enum { MS_OPCODES(FLOW_CONSTANT) };
 // clang-format on
 #endif
 
-#define luaV_execute(thread, frame) THIS_LOOP_NAME(thread, frame, ms_handoff *handoff)
+#define luaV_execute(thread, frame) THIS_LOOP_NAME(thread, frame, ms_handoff *volatile handoff)
 static
 #include <lvm_loop.c>
 #undef luaV_execute

@@ -28,8 +28,12 @@ void ms_observe_free_function(struct ms_state *state, struct ms_function *functi
                               ms_slots *slots);
 
 // The thread is about to make the dispatch that an armed slot counts. `event` has its thread and
-// frame, and the observer fills in the rest.
-void ms_observe_edge(struct ms_state *state, ms_event *event, ms_slots *slots, uint32_t slot);
+// frame, and the observer fills in the rest. The events in `fired` are done already.
+void ms_observe_edge(struct ms_state *state, ms_event *event, ms_slots *slots, uint32_t slot,
+                     unsigned fired);
+
+// The sole callback has asked to be silenced.
+void ms_observe_silence(struct ms_callback *callback, const ms_event *event);
 
 // Any other event but a return.
 void ms_observe_event(struct ms_state *state, ms_event *event);

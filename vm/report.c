@@ -7,12 +7,6 @@ static void announce(ms_event *event) {
   ms_observe_event(G(event->thread)->ms.state, event);
 }
 
-static void set_values(ms_event *event, lua_State *holder, StkId first, int count) {
-  event->values.holder = holder;
-  event->values.position = savestack(holder, first);
-  event->values.count = count;
-}
-
 static CallInfo *nearest_lua_frame(lua_State *L) {
   CallInfo *ci = L->ci;
   while (ci && !isLua(ci)) ci = ci->previous;
@@ -35,11 +29,7 @@ void ms_report_c_call(lua_State *L) {
 static inline void end_frame(lua_State *L, CallInfo *ci, ms_reason reason, StkId results,
                              int n_results) {
   ms_event event;
-  event.type = isLua(ci) ? MS_EVENT_RETURN : MS_EVENT_C_RETURN;
-  event.thread = L;
-  event.frame = ci;
-  event.reason = reason;
-  set_values(&event, L, results, n_results);
+  ms_describe_return(&event, L, ci, reason, results, n_results);
   ms_observe_return(L->ms, &event);
 }
 
@@ -59,12 +49,6 @@ void ms_report_return(lua_State *L, CallInfo *ci, int n_results) {
   MS_STACK(ci->func) -= shift;
 }
 
-void ms_report_short_return(lua_State *L, CallInfo *ci, Instruction i) {
-  MS_STACK(L->top) = MS_STACK(ci->top);
-  end_frame(L, ci, MS_REASON_RETURN, MS_STACK(ci->func) + 1 + GETARG_A(i),
-            GET_OPCODE(i) == OP_RETURN1);
-}
-
 StkId ms_report_tail_call(lua_State *L, CallInfo *ci, StkId callee) {
   ptrdiff_t position = savestack(L, callee);
   end_frame(L, ci, MS_REASON_TAIL, callee, 0);
@@ -78,7 +62,7 @@ void ms_report_lost_frames(lua_State *L, CallInfo *survivor, ms_reason reason) {
 
 static void announce_error(ms_event_type type, lua_State *L, lua_State *holder, int status) {
   ms_event event = {.type = type, .thread = L, .frame = nearest_lua_frame(L), .status = status};
-  set_values(&event, holder, MS_STACK(holder->top) - 1, 1);
+  ms_set_event_values(&event, holder, MS_STACK(holder->top) - 1, 1);
   if (!in_finalizer(L)) announce(&event);
 }
 
@@ -116,7 +100,7 @@ static void announce_as_running(ms_event *event) {
 StkId ms_report_coroutine(lua_State *L, ms_event_type type, StkId first_argument) {
   ptrdiff_t position = savestack(L, first_argument);
   ms_event event = {.type = type, .thread = L, .frame = nearest_lua_frame(L)};
-  set_values(&event, L, first_argument - 1, 1);
+  ms_set_event_values(&event, L, first_argument - 1, 1);
   announce_as_running(&event);
   return restorestack(L, position);
 }
@@ -145,7 +129,7 @@ int luaE_resetthread(lua_State *L, int status) {
   if (was_suspended) announce_end(L, MS_REASON_CLOSE);
   if (was_suspended && status != LUA_OK && ms_is_watched(L, MS_WATCH_ERRORS) && L->base_ci.next) {
     ms_event event = {.type = MS_EVENT_CATCH, .thread = L, .status = status};
-    set_values(&event, L, MS_STACK(L->top) - 1, 1);
+    ms_set_event_values(&event, L, MS_STACK(L->top) - 1, 1);
     announce_as_running(&event);
   }
   return status;
@@ -154,7 +138,7 @@ int luaE_resetthread(lua_State *L, int status) {
 static void announce_load(lua_State *L, void *unused) {
   (void)unused;
   ms_event event = {.type = MS_EVENT_LOAD, .thread = L};
-  set_values(&event, L, MS_STACK(L->top) - 1, 1);
+  ms_set_event_values(&event, L, MS_STACK(L->top) - 1, 1);
   announce(&event);
 }
 

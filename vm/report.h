@@ -9,13 +9,27 @@
 
 void ms_report_c_call(lua_State *L);
 void ms_report_return(lua_State *L, CallInfo *ci, int n_results);
-void ms_report_short_return(lua_State *L, CallInfo *ci, Instruction i); // RETURN0 or RETURN1
 StkId ms_report_tail_call(lua_State *L, CallInfo *ci, StkId callee);
 void ms_report_lost_frames(lua_State *L, CallInfo *survivor, ms_reason reason);
 void ms_report_error(lua_State *L, int status);
 void ms_report_catch(lua_State *L, lua_State *holder, int status);
 StkId ms_report_coroutine(lua_State *L, ms_event_type type, StkId first_argument);
 void ms_report_coroutine_end(lua_State *L, lua_State *from, int status);
+
+static inline void ms_set_event_values(ms_event *event, lua_State *holder, StkId first, int count) {
+  event->values.holder = holder;
+  event->values.position = savestack(holder, first);
+  event->values.count = count;
+}
+
+static inline void ms_describe_return(ms_event *event, lua_State *L, CallInfo *ci, ms_reason reason,
+                                      StkId results, int n_results) {
+  event->type = isLua(ci) ? MS_EVENT_RETURN : MS_EVENT_C_RETURN;
+  event->thread = L;
+  event->frame = ci;
+  event->reason = reason;
+  ms_set_event_values(event, L, results, n_results);
+}
 
 // The collector takes a stack to end at its top, which a running Lua function does not keep up.
 // Returns what to restore the top from.

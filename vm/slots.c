@@ -30,7 +30,8 @@ static inline bool is_active(ms_engine *engine, Proto *proto) {
   return l_likely(proto->ms.epoch == engine->now.epoch) || activate(engine, proto);
 }
 
-bool ms_take_edge(lua_State *L, CallInfo *ci, const Instruction *pc, uintptr_t edge) {
+bool ms_take_edge(lua_State *L, CallInfo *ci, const Instruction *pc, uintptr_t edge,
+                  unsigned fired) {
   ms_engine *engine = &G(L)->ms;
   Proto *proto = ci_func(ci)->p;
   if (!is_active(engine, proto)) return false;
@@ -42,7 +43,7 @@ bool ms_take_edge(lua_State *L, CallInfo *ci, const Instruction *pc, uintptr_t e
     event.frame = ci;
     ci->u.l.savedpc = pc + 1; // As if the instruction had begun, which is what hooks see too.
     ptrdiff_t top = ms_cover_registers(L, ci);
-    ms_observe_edge(engine->state, &event, slots, slot);
+    ms_observe_edge(engine->state, &event, slots, slot, fired);
     MS_STACK(L->top) = restorestack(L, top);
     if (!ms_must_count(L)) return true;
     if (!is_active(engine, proto)) return false;

@@ -9,8 +9,10 @@ static inline bool ms_must_count(const lua_State *L) {
   return mode->epoch != MS_EPOCH_IDLE && (mode->everywhere & MS_WATCH_EDGES || L->ms);
 }
 
-// Fires the events of the edge that leads to `pc`, and counts it. Returns false if there is no
-// memory for the function's slots, and then it must not run in the counting loop.
-bool ms_take_edge(lua_State *L, CallInfo *ci, const Instruction *pc, uintptr_t edge);
+// Fires the events of the edge that leads to `pc`, but for those in `fired`, and counts it. Returns
+// false if there is no memory for the function's slots, and then it must not run in the counting
+// loop.
+bool ms_take_edge(lua_State *L, CallInfo *ci, const Instruction *pc, uintptr_t edge,
+                  unsigned fired);
 
 #endif

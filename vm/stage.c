@@ -3,8 +3,7 @@
 #include <string.h>
 #include <utlist.h>
 
-#include "vm/hooks.h"
-#include "vm/stage.h"
+#include "vm/perform.h"
 #include "vm/vm.h"
 
 _Static_assert(sizeof(TValue) <= sizeof(((ms_anchor *)NULL)->value), "an anchor holds a value");
@@ -27,6 +26,7 @@ static ms_stage *new_stage(lua_State *L, ms_stage *outer) {
   if (!stage) luaM_error(L);
   lua_sethook(thread, NULL, 0, 0);
   stage->thread = thread;
+  stage->c_calls = nyci;
   stage->outer = outer;
   ms_vm_set_anchor(L, -1, &stage->anchor);
   DL_APPEND(G(L)->ms.anchors, &stage->anchor);
@@ -52,42 +52,8 @@ void ms_vm_free_stages(ms_engine *engine) {
   }
 }
 
-static inline ms_stage *enter(const ms_callback *callback, ms_event *event) {
-  lua_State *traced = event->thread;
-  ms_engine *engine = &G(traced)->ms;
-  ms_stage *stage = engine->stage;
-  engine->now = (ms_mode){.muted = true};
-  stage->callback = callback;
-  stage->event = event;
-  stage->traced_handler = traced->errorJmp;
-  return stage;
-}
-
-static inline void leave(lua_State *thread) {
-  MS_STACK(thread->top) = MS_STACK(thread->stack) + 1;
-  G(thread)->ms.now = G(thread)->ms.wanted;
-}
-
-static inline bool perform(const ms_stage *stage) {
-  const ms_callback *callback = stage->callback;
-  lua_State *L = stage->thread;
-  L->nCcalls = stage->c_calls | nyci;
-  if (callback->function) return callback->function(L, stage->event, callback->data);
-  StkId function = MS_STACK(L->stack) + 1;
-  memcpy(s2v(function), callback->lua_function.value, sizeof(TValue));
-  memcpy(s2v(function + 1), callback->lua_argument.value, sizeof(TValue));
-  MS_STACK(L->top) = function + 2;
-  luaD_call(L, function, 1);
-  const TValue *result = s2v(MS_STACK(L->top) - 1);
-  return ttislightuserdata(result) && pvalue(result) == callback->data;
-}
-
-// This sets no error handler, which would cost as much as all the rest. See ms_fail_callback.
-bool ms_vm_call_back(const ms_callback *callback, ms_event *event) {
-  const ms_stage *stage = enter(callback, event);
-  bool silence = perform(stage);
-  leave(stage->thread);
-  return silence;
+bool ms_vm_call_back(ms_callback *callback, ms_event *event) {
+  return ms_call_back(callback, event);
 }
 
 void ms_fail_callback(lua_State *L, int status) {
@@ -99,25 +65,27 @@ void ms_fail_callback(lua_State *L, int status) {
   stage->thread->errorJmp = NULL;
   status = luaE_resetthread(stage->thread, on_stage ? status : LUA_OK);
   if (on_stage) setobjs2s(L, MS_STACK(traced->top)++, MS_STACK(L->top) - 1);
-  leave(stage->thread);
+  ms_leave_stage(&G(L)->ms);
   if (past_stage) return;
   if (status == LUA_ERRMEM) luaM_error(traced);
   luaG_errormsg(traced);
 }
 
 static void perform_protected(lua_State *L, void *silence) {
-  *(bool *)silence = perform(G(L)->ms.stage);
+  const ms_stage *stage = G(L)->ms.stage;
+  *(bool *)silence = ms_perform(L, stage->callback, stage->event);
 }
 
-bool ms_vm_call_back_safely(const ms_callback *callback, ms_event *event) {
-  lua_State *thread = enter(callback, event)->thread;
+bool ms_vm_call_back_safely(ms_callback *callback, ms_event *event) {
+  ms_engine *engine = &G(event->thread)->ms;
+  lua_State *thread = ms_enter_stage(engine, callback, event)->thread;
   bool silence = false;
   int status = luaD_rawrunprotected(thread, perform_protected, &silence);
   if (status != LUA_OK) {
     luaE_resetthread(thread, status);
     luaE_warnerror(thread, "tracepoint callback");
   }
-  leave(thread);
+  ms_leave_stage(engine);
   return silence;
 }
 
@@ -131,7 +99,8 @@ void ms_vm_unmute(lua_State *L) {
   ms_stage *stage = engine->stage;
   if (!stage->inner) stage->inner = new_stage(L, stage);
   engine->stage = stage->inner;
-  engine->stage->c_calls = getCcalls(L); // Endless re-entry must overflow Lua's limit, not C's.
+  engine->stage->c_calls =
+      getCcalls(L) + nyci; // Endless re-entry must overflow Lua's limit, not C's.
   engine->now = engine->wanted;
 }
 

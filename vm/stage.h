@@ -6,6 +6,9 @@
 #include "vm/event.h"
 
 typedef struct ms_callback {
+  unsigned events;
+  uint64_t id;
+  uint64_t n_calls;
   ms_anchor owner; // A value that keeps this structure and the two below alive.
   // Returns whether to silence the callback. If this is NULL, `lua_function` is called with
   // `lua_argument`, and says so by returning the light userdata `data`.
@@ -20,8 +23,8 @@ void ms_vm_free_stages(ms_engine *engine);
 
 // Runs a callback with events and counting muted, and returns what it did. An error in it is
 // raised in the event's thread, or with the second form becomes a warning.
-bool ms_vm_call_back(const ms_callback *callback, ms_event *event);
-bool ms_vm_call_back_safely(const ms_callback *callback, ms_event *event);
+bool ms_vm_call_back(ms_callback *callback, ms_event *event);
+bool ms_vm_call_back_safely(ms_callback *callback, ms_event *event);
 
 // The event of the innermost running callback, or NULL.
 ms_event *ms_vm_current_event(const ms_engine *engine);

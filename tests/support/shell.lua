@@ -41,7 +41,7 @@ function shell.run(command)
   return { stdout = stdout, stderr = stderr, status = how == "exit" and code or "signal " .. code }
 end
 
--- A new folder, removed when the variable that holds it is closed. `folder / "name"` is a path in it.
+-- A new folder, removed when its variable is closed. `folder / "name"` is a path in it.
 function shell.scratch()
   local path = shell.run("mktemp -d").stdout:match("[^\n]+")
   return setmetatable({ path = path }, {
