@@ -54,6 +54,8 @@ static void read_option(lua_State *L, moonscope_filter *filter, int target_index
   } else if (strcmp(name, "source") == 0) {
     expect_option(L, lua_type(L, -1) == LUA_TSTRING, name, "a string");
     filter->source = lua_tostring(L, -1);
+    luaL_argcheck(L, strlen(filter->source) == lua_rawlen(L, -1), 2,
+                  "option 'source' contains a zero byte");
   } else {
     luaL_argerror(
         L, 2,

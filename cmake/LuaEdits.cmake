@@ -31,6 +31,10 @@ endfunction()
 # metamethod, which may have moved it. Later releases of Lua have this form instead.
 string(REPLACE "L->top = top - (n - 1);" "L->top -= n - 1;" text_lvm.c "${text_lvm.c}")
 
+# Lua 5.4.4 raises a division by zero with a stale stack top, and so can overwrite live registers.
+string(REPLACE "if (n == 0)\n      luaG_" "if (n == 0) ms_on_division_by_zero(L), luaG_"
+  text_lvm.c "${text_lvm.c}")
+
 # Fields.
 edit(lobject.h "#include \"llimits.h\"" "<>\n#include \"vm/engine.h\"")
 edit(lobject.h "Instruction *code;" "<> ms_proto_fields ms;")
@@ -76,6 +80,7 @@ edit(lgc.c "deletelist(L, g->allgc," "ms_on_last_finalizer(L); <>")
 
 # Coroutines.
 edit(ldo.c "status = luaD_rawrunprotected(L, resume, &nargs);" "ms_on_enter_coroutine(L); <>")
+edit(ldo.c "/* remove args from the stack */" "<> ms_on_refused_resume(L);")
 edit(ldo.c "ccall(L, firstArg - 1," "ccall(L, ms_on_begin(L, firstArg) - 1,")
 edit(ldo.c "mark that it is running (again) */" "<> firstArg = ms_on_resume(L, firstArg);")
 edit(ldo.c "if (l_unlikely(!yieldable(L))) {" "<> ms_on_refused_yield(L);")

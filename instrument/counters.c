@@ -8,9 +8,11 @@
 #include "instrument/usage.h"
 #include "instrument/whole_run.h"
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `meter` is a declaration.
 #define FOR_EACH_SWITCH(meter, state, counters)                                                   \
   for (ms_meter *meter = (state)->switches; meter < (state)->switches + MS_SWITCH_COUNT; meter++) \
     if (meter->kinds & (counters))
+// NOLINTEND(bugprone-macro-parentheses)
 
 static void turn_switches(ms_state *state, unsigned counters, bool on) {
   FOR_EACH_SWITCH(meter, state, counters) ms_meter_turn(state, meter, on);

@@ -80,7 +80,8 @@ static const char *check_options(lua_State *L, const moonscope_filter *options, 
       return "a line cannot fire any of these events, only line, instruction and branch";
   }
   if (options->source && !glob_matches(options->source, NULL)) *events &= ~MS_C_EVENTS;
-  return NULL;
+  return *events ? NULL
+                 : "that source cannot fire any of these events: a C function's source is [C]";
 }
 
 static const char *fill(ms_filter *filter, lua_State *L, const moonscope_filter *options) {

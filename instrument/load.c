@@ -12,9 +12,9 @@
 
 // Sits between the program's reader and the compiler.
 typedef struct tap {
+  XXH3_state_t hash;
   lua_Reader reader;
   void *data;
-  XXH3_state_t hash;
   size_t size;
   bool is_binary, keeps_text;
   char *text;

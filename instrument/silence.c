@@ -49,7 +49,7 @@ bool ms_is_silenced(const ms_tracing *tracing, const moonscope_tracepoint *tp,
 }
 
 void ms_silence(ms_tracing *tracing, moonscope_tracepoint *tp, const ms_event *event) {
-  if (tp->finalized || ms_is_silenced(tracing, tp, event)) return;
+  if (ms_is_silenced(tracing, tp, event)) return;
   silence *added = malloc(sizeof *added);
   if (!added) return;
   added->place = place_of(tp, event);

@@ -92,7 +92,7 @@ static const char *prepare(lua_State *L, moonscope_tracepoint *tp, const moonsco
                            ms_filter **filter) {
   ms_tracing *tracing = &tp->state->tracing;
   *filter = NULL;
-  if (tp->finalized) return "the tracepoint has been finalized";
+  ms_vm_renew_finalizer(L, &tp->callback.owner); // In case a finalizer has brought it back.
   if (tracing->n_members == tracing->capacity) {
     size_t capacity = 2 * tracing->capacity + 4;
     void *members = realloc(tracing->members, capacity * sizeof(moonscope_tracepoint *));
@@ -190,7 +190,9 @@ const char *moonscope_tracepoint_begin_with(lua_State *L, moonscope_tracepoint *
 }
 
 const char *ms_tracepoint_begin_with_own_filter(lua_State *L, moonscope_tracepoint *tp) {
-  ms_filter *none, *own = tp->blocks ? tp->blocks->filter : tp->base_filter;
+  const ms_block *block = tp->blocks;
+  while (block && !block->enables) block = block->next;
+  ms_filter *none, *own = block ? block->filter : tp->base_filter;
   const char *refusal = prepare(L, tp, NULL, &none);
   return refusal ? refusal : open_block(L, tp, true, ms_filter_share(own));
 }
@@ -214,12 +216,14 @@ void ms_tracing_close(ms_tracing *tracing) {
   tracing->members = NULL;
 }
 
-// Lua finalizes an object only once, so after this nothing may come to point at the tracepoint.
 static int finalize(lua_State *L) {
   moonscope_tracepoint *tp = luaL_checkudata(L, 1, MOONSCOPE_TRACEPOINT_TYPE);
-  moonscope_tracepoint_disable(tp);
-  moonscope_tracepoint_rearm(tp);
-  tp->finalized = true;
+  if (tp->base_enabled) { // An earlier finalizer has enabled it.
+    ms_vm_renew_finalizer(L, &tp->callback.owner);
+  } else {
+    moonscope_tracepoint_disable(tp);
+    moonscope_tracepoint_rearm(tp);
+  }
   return 0;
 }
 

@@ -23,7 +23,6 @@ struct moonscope_tracepoint {
   struct ms_silence *silences;
 
   struct ms_state *state;
-  bool finalized;
 
   // The setting.
   bool base_enabled;

@@ -189,7 +189,7 @@ bool moonscope_is_measured(void) {
 bool ms_run_begin(ms_state *state) {
   ms_run *run = calloc(1, sizeof *run);
   if (run) state->directory = strdup(process.base);
-  if (!state->directory) {
+  if (!run || !state->directory) {
     free(run);
     return false;
   }

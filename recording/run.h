@@ -6,6 +6,7 @@
 #define MS_RUN_FOLDER "MOONSCOPE_RUN_FOLDER" // The absolute path of a private folder.
 #define MS_RUN_KINDS "MOONSCOPE_RUN_KINDS"   // What to measure: a decimal sum of Kind values.
 #define MS_RUN_BASE "MOONSCOPE_RUN_BASE"     // The real path that source names are relative to.
+#define MS_RUN_REPEATABLE "MOONSCOPE_RUN_REPEATABLE" // If it is set, seeds and addresses are fixed.
 
 // Each Lua state makes an empty file in the folder, "PID-UNIQUE" with the first ending. When the
 // state ends it saves its recording under the second and removes the first. If it cannot save, it

@@ -23,6 +23,10 @@ static __attribute__((noinline)) ms_loop attend_to_edge(lua_State *L, CallInfo *
   }
   if (ms_must_count(L) && !ms_take_edge(L, ci, pc, edge, fired)) return MS_LOOP_STEPPING;
   if (trap) return MS_LOOP_STEPPING;
+  if (L->hookmask & (LUA_MASKLINE | LUA_MASKCOUNT)) { // A callback has set a hook.
+    L->oldpc = (int)(pc - ci_func(ci)->p->code);
+    return MS_LOOP_STEPPING;
+  }
   return ms_must_count(L) ? MS_LOOP_COUNTING : MS_LOOP_PLAIN;
 }
 

@@ -126,6 +126,10 @@ static inline void ms_on_raise(lua_State *L) {
   if (ms_is_watched(L, MS_WATCH_ERRORS)) ms_report_error(L, LUA_ERRRUN);
 }
 
+static inline void ms_on_division_by_zero(lua_State *L) {
+  if (isLuacode(L->ci)) MS_STACK(L->top) = MS_STACK(L->ci->top);
+}
+
 // Does not return if the error is leaving a callback's stage.
 void ms_fail_callback(lua_State *L, int status);
 
@@ -151,6 +155,11 @@ static inline void ms_on_catch(lua_State *L, lua_State *holder, int status) {
 
 static inline void ms_on_enter_coroutine(lua_State *L) {
   if (l_unlikely(L->ms)) ms_observe_enter_coroutine(L->ms);
+}
+
+// A callback can try to resume the traced thread, whose frame has no room for the refusal.
+static inline void ms_on_refused_resume(lua_State *L) {
+  if (MS_STACK(L->top) >= MS_STACK(L->ci->top)) MS_STACK(L->ci->top) = MS_STACK(L->top) + 1;
 }
 
 // These two return where the first argument is afterwards.

@@ -13,6 +13,7 @@ enum { MS_OPCODES(FLOW_CONSTANT) };
 #define THIS_FLOW_IS(flow) ((int)this_flow == (int)MS_FLOW_##flow)
 
 // clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses)
 
 // Lua reloads `trap` wherever other code may have run, and after jumps for the sake of signals.
 #undef updatetrap
@@ -116,6 +117,7 @@ enum { MS_OPCODES(FLOW_CONSTANT) };
     i = *(pc++);                                                                         \
   }
 
+// NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 #endif
 

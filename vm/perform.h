@@ -25,6 +25,7 @@ static inline bool ms_perform(lua_State *L, ms_callback *callback, ms_event *eve
 static inline void ms_leave_stage(ms_engine *engine) {
   lua_State *L = engine->stage->thread;
   MS_STACK(L->top) = MS_STACK(L->stack) + 1;
+  L->hookmask = 0;
   engine->now = engine->wanted;
 }
 

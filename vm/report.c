@@ -60,32 +60,19 @@ void ms_report_lost_frames(lua_State *L, CallInfo *survivor, ms_reason reason) {
     if (ci->callstatus & MS_FRAME_WATCHED) end_frame(L, ci, reason, MS_STACK(L->top), 0);
 }
 
-static void announce_error(ms_event_type type, lua_State *L, lua_State *holder, int status) {
-  ms_event event = {.type = type, .thread = L, .frame = nearest_lua_frame(L), .status = status};
-  ms_set_event_values(&event, holder, MS_STACK(holder->top) - 1, 1);
-  if (!in_finalizer(L)) announce(&event);
-}
-
-void ms_report_error(lua_State *L, int status) {
-  announce_error(MS_EVENT_ERROR, L, L, status);
-}
-
-void ms_report_catch(lua_State *L, lua_State *holder, int status) {
-  announce_error(MS_EVENT_CATCH, L, holder, status);
-}
-
 static int placeholder(lua_State *L) {
   (void)L;
   return 0;
 }
 
 // A coroutine with no frames passes for a suspended one, which a callback could resume or close.
-static void announce_as_running(ms_event *event) {
+static void announce_as_running(ms_event *event, bool may_raise) {
   lua_State *L = event->thread;
   if (L->ci != &L->base_ci) {
     announce(event);
     return;
   }
+  if (!L->ci->next && !may_raise) return;
   CallInfo *ci = L->ci = L->ci->next ? L->ci->next : MS_EXTEND_CI(L);
   MS_STACK(ci->func) = MS_STACK(L->top)++;
   setfvalue(s2v(MS_STACK(ci->func)), placeholder);
@@ -97,18 +84,31 @@ static void announce_as_running(ms_event *event) {
   L->ci = &L->base_ci;
 }
 
+static void announce_error(ms_event_type type, lua_State *L, lua_State *holder, int status) {
+  ms_event event = {.type = type, .thread = L, .frame = nearest_lua_frame(L), .status = status};
+  ms_set_event_values(&event, holder, MS_STACK(holder->top) - 1, 1);
+  if (!in_finalizer(L)) announce_as_running(&event, false);
+}
+
+void ms_report_error(lua_State *L, int status) {
+  announce_error(MS_EVENT_ERROR, L, L, status);
+}
+
+void ms_report_catch(lua_State *L, lua_State *holder, int status) {
+  announce_error(MS_EVENT_CATCH, L, holder, status);
+}
+
 StkId ms_report_coroutine(lua_State *L, ms_event_type type, StkId first_argument) {
   ptrdiff_t position = savestack(L, first_argument);
   ms_event event = {.type = type, .thread = L, .frame = nearest_lua_frame(L)};
   ms_set_event_values(&event, L, first_argument - 1, 1);
-  announce_as_running(&event);
+  announce_as_running(&event, true);
   return restorestack(L, position);
 }
 
 static void announce_end(lua_State *L, ms_reason reason) {
-  // Nothing here may raise an error, so do without the event if it would need a new frame.
-  if (ms_is_watched(L, MS_WATCH_COROUTINES) && L->base_ci.next)
-    announce_as_running(&(ms_event){.type = MS_EVENT_COROUTINE_END, .thread = L, .reason = reason});
+  ms_event event = {.type = MS_EVENT_COROUTINE_END, .thread = L, .reason = reason};
+  if (ms_is_watched(L, MS_WATCH_COROUTINES)) announce_as_running(&event, false);
 }
 
 void ms_report_coroutine_end(lua_State *L, lua_State *from, int status) {
@@ -119,27 +119,33 @@ void ms_report_coroutine_end(lua_State *L, lua_State *from, int status) {
   if (status != LUA_OK) ms_on_catch(from ? from : L, L, status);
 }
 
+// Does not look into the first, whose object may have been collected.
+static bool is_same_value(const TValue *a, const TValue *b) {
+  if (rawtt(a) != rawtt(b)) return false;
+  return iscollectable(a) ? val_(a).gc == val_(b).gc : luaV_rawequalobj(a, b);
+}
+
 int luaE_resetthread(lua_State *L, int status) {
   bool was_suspended = status == LUA_YIELD;
   if (L->ms) {
     L->status = LUA_OK; // So that no callback can resume it.
     ms_report_lost_frames(L, NULL, was_suspended ? MS_REASON_CLOSE : MS_REASON_ERROR);
   }
-  status = ms_reset_thread(L, status);
+  TValue earlier_error = *(status > LUA_YIELD ? s2v(MS_STACK(L->top) - 1) : &G(L)->nilvalue);
+  int result = ms_reset_thread(L, status);
   if (was_suspended) announce_end(L, MS_REASON_CLOSE);
-  if (was_suspended && status != LUA_OK && ms_is_watched(L, MS_WATCH_ERRORS) && L->base_ci.next) {
-    ms_event event = {.type = MS_EVENT_CATCH, .thread = L, .status = status};
-    ms_set_event_values(&event, L, MS_STACK(L->top) - 1, 1);
-    announce_as_running(&event);
-  }
-  return status;
+  bool close_failed =
+      result != LUA_OK &&
+      (status <= LUA_YIELD || !is_same_value(&earlier_error, s2v(MS_STACK(L->top) - 1)));
+  if (close_failed) ms_on_catch(L, L, result);
+  return result;
 }
 
 static void announce_load(lua_State *L, void *unused) {
   (void)unused;
   ms_event event = {.type = MS_EVENT_LOAD, .thread = L};
   ms_set_event_values(&event, L, MS_STACK(L->top) - 1, 1);
-  announce(&event);
+  announce_as_running(&event, true);
 }
 
 int ms_vm_report_load(lua_State *L) {

@@ -31,12 +31,25 @@ static inline void ms_describe_return(ms_event *event, lua_State *L, CallInfo *c
   ms_set_event_values(event, L, results, n_results);
 }
 
+// This is not the frame's own top, which creeps up as callbacks use `debug` on the thread.
+static inline StkId ms_end_of_registers(const CallInfo *ci) {
+  return MS_STACK(ci->func) + 1 + ci_func(ci)->p->maxstacksize;
+}
+
 // The collector takes a stack to end at its top, which a running Lua function does not keep up.
 // Returns what to restore the top from.
 static inline ptrdiff_t ms_cover_registers(lua_State *L, const CallInfo *ci) {
   ptrdiff_t top = savestack(L, MS_STACK(L->top));
-  if (MS_STACK(L->top) < MS_STACK(ci->top)) MS_STACK(L->top) = MS_STACK(ci->top);
+  if (MS_STACK(L->top) < ms_end_of_registers(ci)) MS_STACK(L->top) = ms_end_of_registers(ci);
   return top;
+}
+
+// Makes it look as if the instruction at `pc` had begun, which is what hooks see too. Put back
+// what this returns: Lua 5.4.4 takes the line of some errors from a stale value.
+static inline const Instruction *ms_show_pc(CallInfo *ci, const Instruction *pc) {
+  const Instruction *saved_pc = ci->u.l.savedpc;
+  ci->u.l.savedpc = pc + 1;
+  return saved_pc;
 }
 
 #endif

@@ -19,17 +19,17 @@ MS_INLINE bool has_room_for_open_call(const lua_State *L) {
   return calls && calls->count < calls->capacity;
 }
 
+MS_INLINE bool is_disturbed(const lua_State *L, const CallInfo *ci, uint64_t epoch) {
+  return G(L)->ms.now.epoch != epoch || ci->u.l.trap;
+}
+
 // Returns the events that it has dealt with, or MS_ALL_FIRED if the loop may go straight on.
 enum { MS_ALL_FIRED = -1 };
 
-MS_INLINE int take_shortcut(lua_State *L, CallInfo *ci, const Instruction *pc, int64_t slot,
-                            uint64_t epoch) {
-  if (!(slot & MS_SLOT_SHORTCUTS) || !may_fire(L)) return 0;
+MS_INLINE int fire_shortcuts(lua_State *L, CallInfo *ci, int64_t slot, uint64_t epoch) {
   ms_event event;
   event.thread = L;
   event.frame = ci;
-  ci->u.l.savedpc = pc + 1;
-  MS_STACK(L->top) = MS_STACK(ci->top);
   if (slot & MS_SLOT_CALL) {
     const ms_callback *callback = G(L)->ms.sole_callback;
     if (callback->events & MS_EVENT_RETURN) {
@@ -40,19 +40,29 @@ MS_INLINE int take_shortcut(lua_State *L, CallInfo *ci, const Instruction *pc, i
     }
     event.type = MS_EVENT_CALL;
     if (callback->events & MS_EVENT_CALL) call_sole_callback(L, &event);
-    if (G(L)->ms.now.epoch != epoch) return MS_EVENT_CALL;
+    if (is_disturbed(L, ci, epoch)) return MS_EVENT_CALL;
     if (!(slot & MS_SLOT_LINE)) return MS_ALL_FIRED;
   }
   event.type = MS_EVENT_LINE;
   call_sole_callback(L, &event);
-  return G(L)->ms.now.epoch == epoch ? MS_ALL_FIRED
-                                     : MS_EVENT_BRANCH | MS_EVENT_CALL | MS_EVENT_LINE;
+  return is_disturbed(L, ci, epoch) ? MS_EVENT_BRANCH | MS_EVENT_CALL | MS_EVENT_LINE
+                                    : MS_ALL_FIRED;
+}
+
+MS_INLINE int take_shortcut(lua_State *L, CallInfo *ci, const Instruction *pc, int64_t slot,
+                            uint64_t epoch) {
+  if (!(slot & MS_SLOT_SHORTCUTS) || !may_fire(L)) return 0;
+  MS_STACK(L->top) = ms_end_of_registers(ci);
+  const Instruction *saved_pc = ms_show_pc(ci, pc);
+  int fired = fire_shortcuts(L, ci, slot, epoch);
+  ci->u.l.savedpc = saved_pc;
+  return fired;
 }
 
 // RETURN0 and RETURN1 bypass luaD_poscall, which reports every other return.
 static __attribute__((noinline)) void report_short_return(lua_State *L, CallInfo *ci,
                                                           Instruction i) {
-  MS_STACK(L->top) = MS_STACK(ci->top);
+  MS_STACK(L->top) = ms_end_of_registers(ci);
   ms_event event;
   ms_describe_return(&event, L, ci, MS_REASON_RETURN, MS_STACK(ci->func) + 1 + GETARG_A(i),
                      GET_OPCODE(i) == OP_RETURN1);

@@ -41,10 +41,11 @@ bool ms_take_edge(lua_State *L, CallInfo *ci, const Instruction *pc, uintptr_t e
     ms_event event;
     event.thread = L;
     event.frame = ci;
-    ci->u.l.savedpc = pc + 1; // As if the instruction had begun, which is what hooks see too.
+    const Instruction *saved_pc = ms_show_pc(ci, pc);
     ptrdiff_t top = ms_cover_registers(L, ci);
     ms_observe_edge(engine->state, &event, slots, slot, fired);
     MS_STACK(L->top) = restorestack(L, top);
+    ci->u.l.savedpc = saved_pc;
     if (!ms_must_count(L)) return true;
     if (!is_active(engine, proto)) return false;
   }

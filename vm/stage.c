@@ -14,6 +14,11 @@ void ms_vm_set_anchor(lua_State *L, int index, ms_anchor *anchor) {
   lua_pop(L, 1);
 }
 
+void ms_vm_renew_finalizer(lua_State *L, const ms_anchor *userdata) {
+  const TValue *value = ms_anchored(userdata);
+  luaC_checkfinalizer(L, gcvalue(value), uvalue(value)->metatable);
+}
+
 void ms_vm_set_code_anchor(lua_State *L, int index, ms_anchor *anchor) {
   TValue code;
   setgcovalue(L, &code, obj2gco(ms_vm_proto_at(L, index)));
@@ -56,17 +61,23 @@ bool ms_vm_call_back(ms_callback *callback, ms_event *event) {
   return ms_call_back(callback, event);
 }
 
+static void move_error(lua_State *from, lua_State *to) {
+  setobjs2s(to, MS_STACK(to->top), MS_STACK(from->top) - 1);
+  MS_STACK(from->top)--;
+  MS_STACK(to->top)++;
+}
+
 void ms_fail_callback(lua_State *L, int status) {
   const ms_stage *stage = G(L)->ms.stage;
   lua_State *traced = stage->event->thread;
-  bool on_stage = L == stage->thread && !L->errorJmp;
-  bool past_stage = L == traced && L->errorJmp == stage->traced_handler;
-  if (!on_stage && !past_stage) return;
-  stage->thread->errorJmp = NULL;
-  status = luaE_resetthread(stage->thread, on_stage ? status : LUA_OK);
-  if (on_stage) setobjs2s(L, MS_STACK(traced->top)++, MS_STACK(L->top) - 1);
+  if (L == traced && L->errorJmp == stage->traced_handler) { // It would jump past the callback.
+    if (status != LUA_ERRMEM) move_error(traced, stage->thread);
+    luaD_throw(stage->thread, status);
+  }
+  if (L != stage->thread || L->errorJmp) return;
+  status = luaE_resetthread(L, status);
+  move_error(L, traced);
   ms_leave_stage(&G(L)->ms);
-  if (past_stage) return;
   if (status == LUA_ERRMEM) luaM_error(traced);
   luaG_errormsg(traced);
 }

@@ -40,4 +40,7 @@ void ms_vm_set_anchor(lua_State *L, int index, ms_anchor *anchor);
 // The same for the code of the Lua function there, without its upvalues.
 void ms_vm_set_code_anchor(lua_State *L, int index, ms_anchor *anchor);
 
+// Has a userdata that was finalized be finalized again, when it is next unreachable.
+void ms_vm_renew_finalizer(lua_State *L, const ms_anchor *userdata);
+
 #endif

@@ -27,6 +27,18 @@ function tests.test_the_module_adds_no_global_and_no_hook()
     shell.run({ shell.stock_lua, "-e", code }))
 end
 
+-- Lua 5.4.4 gives this error a stale line, and Debian 12's has a use after free in the second.
+function tests.test_upstream_faults_are_neither_crashes_nor_changed_by_tracing()
+  local ms = require "moonscope"
+  local divide = load("local a, b = 1, 0\nlocal c <close> = nil\nreturn a // b", "=divide")
+  local tp = ms.tracepoint("line", function() end)
+  lu.assertEquals({ tp:with(pcall, divide) }, { pcall(divide) })
+
+  local function deep(n) return n == 0 and 0 or 1 + deep(n - 1) end
+  local object = setmetatable({}, { __concat = function() return "x" .. deep(1000) end })
+  lu.assertEquals(coroutine.wrap(function() return "a" .. object .. "c" end)(), "ax1000")
+end
+
 local function annotated_after(folder, script)
   local prelude = [[local ms = require "moonscope" ]]
   shell.write(folder / "main.lua", prelude .. script .. [[ ms.save("out.mscope")]])

@@ -87,7 +87,7 @@ static bool log_error(lua_State *L, moonscope_event *event, void *data) {
 START_TEST(a_memory_error_has_its_events) {
   budget left = {0};
   lua_State *L = open_libraries(lua_newstate(allocate, &left));
-  push_chunk(L, "local a = 1\nreturn {}");
+  push_chunk(L, "local a = 1\nreturn a .. 2");
   event_log seen = {0};
   trace(L, MOONSCOPE_DEFAULT_EVENTS, log_error, &seen);
   left.failures = 2;
