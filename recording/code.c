@@ -116,6 +116,12 @@ int ms_code_decode(ms_code *code, const Ms__Function *function, size_t n_opcodes
   return sound ? 0 : EBADMSG;
 }
 
+uint32_t ms_function_kinds(const Ms__Function *function) {
+  uint32_t kinds = 0;
+  for (size_t i = 0; i < function->n_tallies; i++) kinds |= function->tallies[i]->kinds;
+  return kinds;
+}
+
 uint64_t ms_code_edge_count(const ms_code *code, size_t edge, uint32_t kind) {
   uint64_t count = 0;
   for (size_t i = 0; i < code->function->n_tallies; i++) {

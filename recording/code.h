@@ -44,6 +44,9 @@ typedef struct ms_code {
 // Returns 0, ENOMEM, or EBADMSG if the code is damaged or a tally does not fit it.
 int ms_code_decode(ms_code *code, const Ms__Function *function, size_t n_opcodes, ms_arena *arena);
 
+// The kinds that a function has tallies of.
+uint32_t ms_function_kinds(const Ms__Function *function);
+
 // How often control passed along an edge while `kind` was being measured.
 uint64_t ms_code_edge_count(const ms_code *code, size_t edge, uint32_t kind);
 
@@ -62,5 +65,8 @@ const char *ms_operand_text(ms_operand operand, char buffer[MS_OPERAND_TEXT_SIZE
 static inline uint64_t ms_add_counts(uint64_t a, uint64_t b) {
   return a + b < a ? UINT64_MAX : a + b;
 }
+
+// For qsort.
+#define MS_ASCENDING(a, b) (((a) > (b)) - ((a) < (b)))
 
 #endif

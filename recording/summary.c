@@ -158,23 +158,21 @@ static int count_function(builder *b, const Ms__Function *function, unsigned sou
 
 // Ordering rows
 
-#define ASCENDING(a, b) (((a) > (b)) - ((a) < (b)))
-
 static int compare_insns(const void *left, const void *right) {
   const ms_insn_row *a = left, *b = right;
-  return ASCENDING(b->count, a->count) ?: strcmp(a->opcode, b->opcode);
+  return MS_ASCENDING(b->count, a->count) ?: strcmp(a->opcode, b->opcode);
 }
 
 static int compare_bigrams(const void *left, const void *right) {
   const ms_bigram_row *a = left, *b = right;
-  int order = ASCENDING(b->count, a->count);
+  int order = MS_ASCENDING(b->count, a->count);
   if (!order) order = strcmp(a->first, b->first);
   return order ?: strcmp(a->second, b->second);
 }
 
 static int compare_operands(const void *left, const void *right) {
   const ms_operand_row *a = left, *b = right;
-  int order = ASCENDING(b->count, a->count);
+  int order = MS_ASCENDING(b->count, a->count);
   if (!order) order = strcmp(a->opcode, b->opcode);
   if (!order) order = strcmp(a->field, b->field);
   return order ?: strcmp(a->text, b->text);
@@ -182,21 +180,21 @@ static int compare_operands(const void *left, const void *right) {
 
 static int compare_functions(const void *left, const void *right) {
   const ms_function_row *a = left, *b = right;
-  int order = ASCENDING(b->instructions, a->instructions);
-  if (!order) order = ASCENDING(a->source_index, b->source_index);
-  if (!order) order = ASCENDING(a->line, b->line);
-  if (!order) order = ASCENDING(b->calls, a->calls);
+  int order = MS_ASCENDING(b->instructions, a->instructions);
+  if (!order) order = MS_ASCENDING(a->source_index, b->source_index);
+  if (!order) order = MS_ASCENDING(a->line, b->line);
+  if (!order) order = MS_ASCENDING(b->calls, a->calls);
   return order ?: ms_text_compare(a->name, b->name);
 }
 
 static int compare_places(const void *left, const void *right) {
   const ms_line_row *a = left, *b = right;
-  return ASCENDING(key_of(a->source_index, a->line), key_of(b->source_index, b->line));
+  return MS_ASCENDING(key_of(a->source_index, a->line), key_of(b->source_index, b->line));
 }
 
 static int compare_lines(const void *left, const void *right) {
   const ms_line_row *a = left, *b = right;
-  return ASCENDING(b->instructions, a->instructions) ?: compare_places(a, b);
+  return MS_ASCENDING(b->instructions, a->instructions) ?: compare_places(a, b);
 }
 
 // Turning the maps into rows
