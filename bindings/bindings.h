@@ -7,13 +7,36 @@
 void ms_bind_counters(lua_State *L);
 void ms_bind_tracepoints(lua_State *L);
 void ms_bind_compare(lua_State *L);
+void ms_bind_coverage(lua_State *L);
 
 // Pushes the `ev` that callbacks are given.
 void ms_push_event_object(lua_State *L);
 
-// Pushes a table made from what `take` returns. It is called only once there is an owner for the
-// result, so that a memory error cannot leak it.
+// Pushes a table made from what `take` returns.
 void ms_push_usage(lua_State *L, moonscope_usage *(*take)(lua_State *L));
+
+// A userdata that holds a C snapshot, so that a memory error cannot leak it. Push one before
+// taking the snapshot.
+typedef struct ms_owner {
+  void *snapshot;
+  void (*release)(void *snapshot);
+} ms_owner;
+
+ms_owner *ms_push_owner(lua_State *L, void (*release_snapshot)(void *snapshot));
+
+// Returns the snapshot, or raises errno's error if it is NULL.
+void *ms_own(lua_State *L, ms_owner *owner, void *snapshot);
+
+// Frees the snapshot now, and removes its owner from under the top of the stack.
+void ms_drop_owner(lua_State *L, ms_owner *owner);
+
+// These set a field of the table on top of the stack.
+void ms_set_count(lua_State *L, const char *key, uint64_t count);
+void ms_set_text(lua_State *L, const char *key, const char *text);
+
+// For the option whose key and value are on top of the stack, from the table at `index`.
+void ms_refuse_option(lua_State *L, int index, const char *choices);
+void ms_expect_option(lua_State *L, int index, bool is_right, const char *expected);
 
 bool ms_is_callable(lua_State *L, int index);
 void ms_check_callable(lua_State *L, int index);

@@ -9,5 +9,6 @@ int luaopen_moonscope(lua_State *L) {
   ms_bind_counters(L);
   ms_bind_tracepoints(L);
   ms_bind_compare(L);
+  ms_bind_coverage(L);
   return 1;
 }

@@ -72,6 +72,26 @@ function ms.save(path) end
 ---@return boolean
 function ms.instrumented() end
 
+---@class moonscope.SourceCoverage
+---@field source string
+---@field lines table<integer, integer?> Hits, for each line that could run.
+---@field branches { line: integer, when_true: integer, when_false: integer }[]
+---@field functions { name: string, line: integer, calls: integer }[]
+
+ms.coverage = {}
+
+function ms.coverage.start() end
+
+function ms.coverage.stop() end
+
+---@return boolean
+function ms.coverage.running() end
+
+function ms.coverage.clear() end
+
+---@return moonscope.SourceCoverage[] In order of name.
+function ms.coverage.snapshot() end
+
 ---@alias moonscope.EventName
 ---| "line" | "call" | "return" | "c_call" | "c_return" | "error" | "catch"
 ---| "coroutine_begin" | "coroutine_end" | "resume" | "yield" | "load" | "instruction" | "branch"

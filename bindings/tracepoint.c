@@ -31,28 +31,22 @@ static int new_tracepoint(lua_State *L) {
   return 1;
 }
 
-static void expect_option(lua_State *L, bool is_right, const char *name, const char *expected) {
-  if (is_right) return;
-  const char *got = lua_type(L, -1) == LUA_TNUMBER ? lua_tostring(L, -1) : luaL_typename(L, -1);
-  luaL_argerror(L, 2, lua_pushfstring(L, "option '%s' must be %s, got %s", name, expected, got));
-}
-
 // The value is on top of the stack, above its key.
 static void read_option(lua_State *L, moonscope_filter *filter, int target_index) {
   const char *name = lua_type(L, -2) == LUA_TSTRING ? lua_tostring(L, -2) : "";
   if (strcmp(name, "target") == 0) {
-    expect_option(L, lua_isfunction(L, -1), name, "a Lua function");
+    ms_expect_option(L, 2, lua_isfunction(L, -1), "a Lua function");
     lua_copy(L, -1, target_index);
     filter->target = target_index;
   } else if (strcmp(name, "line") == 0) {
     lua_Integer line = lua_type(L, -1) == LUA_TNUMBER ? lua_tointeger(L, -1) : 0;
-    expect_option(L, line >= 1 && line <= INT_MAX, name, "a line number");
+    ms_expect_option(L, 2, line >= 1 && line <= INT_MAX, "a line number");
     filter->line = (int)line;
   } else if (strcmp(name, "thread") == 0) {
-    expect_option(L, lua_isthread(L, -1), name, "a coroutine");
+    ms_expect_option(L, 2, lua_isthread(L, -1), "a coroutine");
     filter->thread = lua_tothread(L, -1);
   } else if (strcmp(name, "source") == 0) {
-    expect_option(L, lua_type(L, -1) == LUA_TSTRING, name, "a string");
+    ms_expect_option(L, 2, lua_type(L, -1) == LUA_TSTRING, "a string");
     filter->source = lua_tostring(L, -1);
     luaL_argcheck(L, strlen(filter->source) == lua_rawlen(L, -1), 2,
                   "option 'source' contains a zero byte");

@@ -48,6 +48,18 @@ edit(lstate.c "lua_assert(gettotalbytes(g) == sizeof(LG));" "ms_on_free_state(L)
 edit(lfunc.c "f->source = NULL;" "<> ms_on_new_proto(L, f);")
 edit(lfunc.c "luaM_freearray(L, f->code, f->sizecode);" "ms_on_free_proto(L, f); <>")
 
+# Making a state.
+edit(lauxlib.c "LUALIB_API lua_State *luaL_newstate (void) {"
+  "<> return ms_vm_new_state(l_alloc, NULL); } lua_State *ms_vm_new_state (lua_Alloc f, void *ud) {")
+edit(lauxlib.c "lua_newstate(l_alloc, NULL)" "lua_newstate(f, ud)")
+edit(linit.c "LUALIB_API void luaL_openlibs (" "void ms_vm_open_libraries (")
+
+# Seeds.
+edit(lstate.c "= luai_makeseed(L);" "= ms_seed(luai_makeseed(L));")
+edit(lmathlib.c "time(NULL)" "ms_seed(<>)")
+edit(lmathlib.c "(size_t)L" "ms_seed(<>)")
+edit(ltablib.c "= l_randomizePivot();" "= ms_seed(l_randomizePivot());")
+
 # Loading.
 edit(lapi.c "LUA_API int lua_load (" "int ms_vm_load (")
 edit(lauxlib.c "lua_load(L, getF, &lf," "ms_load_file(filename, L, getF, &lf,")

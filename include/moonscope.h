@@ -18,9 +18,13 @@ extern "C" {
 
 #define MOONSCOPE_API __attribute__((visibility("default")))
 
-// Opens the `moonscope` module. It can see locals as `debug` can, so luaL_openlibs leaves it out:
-//   luaL_requiref(L, "moonscope", luaopen_moonscope, 0);
+// luaL_newstate with an allocator of your own.
+MOONSCOPE_API lua_State *moonscope_new_state(lua_Alloc allocator, void *data);
+
+// The `moonscope` module can see locals as `debug` can, so luaL_openlibs offers it only under a
+// measuring command. Preload lets scripts `require` it, and may raise a memory error.
 MOONSCOPE_API int luaopen_moonscope(lua_State *L);
+MOONSCOPE_API void moonscope_preload(lua_State *L);
 
 // ---- Counters
 
@@ -101,6 +105,48 @@ MOONSCOPE_API bool moonscope_usage_function(const moonscope_usage *usage, size_t
 
 // The histograms as text, for the caller to free(). Returns NULL if memory ran out.
 MOONSCOPE_API char *moonscope_usage_text(const moonscope_usage *usage);
+
+// ---- Coverage
+
+// A switch like the counters'. It reports every function that is loaded, whether it runs or not.
+MOONSCOPE_API void moonscope_coverage_start(lua_State *L);
+MOONSCOPE_API void moonscope_coverage_stop(lua_State *L);
+MOONSCOPE_API void moonscope_coverage_clear(lua_State *L);
+MOONSCOPE_API bool moonscope_coverage_running(lua_State *L);
+
+// A snapshot, which is taken, fails and is owned as a moonscope_usage is.
+typedef struct moonscope_coverage moonscope_coverage;
+MOONSCOPE_API moonscope_coverage *moonscope_coverage_take(lua_State *L);
+MOONSCOPE_API void moonscope_coverage_free(moonscope_coverage *coverage);
+
+typedef struct moonscope_line_hits {
+  unsigned line;
+  uint64_t hits;
+} moonscope_line_hits;
+
+typedef struct moonscope_branch_hits {
+  unsigned line;
+  uint64_t when_true, when_false;
+} moonscope_branch_hits;
+
+typedef struct moonscope_function_hits {
+  const char *name;
+  unsigned line;
+  uint64_t calls;
+} moonscope_function_hits;
+
+// The name of a source, counted from 0, or NULL past the last.
+MOONSCOPE_API const char *moonscope_coverage_source(const moonscope_coverage *coverage,
+                                                    size_t source);
+
+// Each fills `row` and returns true, or returns false past the source's last row. Rows are in order
+// of line, and cover all that could run.
+MOONSCOPE_API bool moonscope_coverage_line(const moonscope_coverage *coverage, size_t source,
+                                           size_t index, moonscope_line_hits *row);
+MOONSCOPE_API bool moonscope_coverage_branch(const moonscope_coverage *coverage, size_t source,
+                                             size_t index, moonscope_branch_hits *row);
+MOONSCOPE_API bool moonscope_coverage_function(const moonscope_coverage *coverage, size_t source,
+                                               size_t index, moonscope_function_hits *row);
 
 // ---- Tracepoints
 
@@ -229,13 +275,16 @@ MOONSCOPE_API void moonscope_compare(lua_State *L, moonscope_tracepoint *tp, int
 
 // ---- Recordings
 
-// Writes what the switches have counted so far, for `moonscope report`. Returns 0, or an errno
+// Writes what the instruments have gathered so far, for `moonscope report`. Returns 0, or an errno
 // value, and then any earlier file at `path` is intact.
 MOONSCOPE_API int moonscope_save(lua_State *L, const char *path);
 
 // Whether a `moonscope` command is measuring this process. Each state then saves its own
 // recording when it is closed, or when the process exits.
 MOONSCOPE_API bool moonscope_is_measured(void);
+
+// Whether that command was given --repeatable, which fixes Lua's random seeds.
+MOONSCOPE_API bool moonscope_is_repeatable(void);
 
 // A signal handler for a process that is measured. It saves every state's recording, and then
 // lets the signal end the process. The library itself installs no handler.

@@ -9,8 +9,9 @@
 #include "instrument/whole_run.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `meter` is a declaration.
-#define FOR_EACH_SWITCH(meter, state, counters)                                                   \
-  for (ms_meter *meter = (state)->switches; meter < (state)->switches + MS_SWITCH_COUNT; meter++) \
+#define FOR_EACH_SWITCH(meter, state, counters)                                             \
+  for (ms_meter *meter = (state)->switches; meter < (state)->switches + MS_COVERAGE_SWITCH; \
+       meter++)                                                                             \
     if (meter->kinds & (counters))
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -40,18 +41,12 @@ bool moonscope_counters_running(lua_State *L, unsigned counters) {
 
 moonscope_usage *moonscope_usage_take(lua_State *L) {
   ms_state *state = ms_state_of(L);
-  return ms_usage_of(state, state->switches, MS_SWITCH_COUNT);
+  return ms_usage_of(state, state->switches, MS_COVERAGE_SWITCH);
 }
 
 int moonscope_save(lua_State *L, const char *path) {
   ms_state *state = ms_state_of(L);
-  ms_fold(state);
-  for (ms_source *source = state->sources; source; source = source->hh.next) {
-    bool has_run = false;
-    for (size_t index = 0; index < source->n_functions; index++)
-      has_run |= source->functions[index].facts != NULL;
-    if (has_run) ms_source_recover_from_file(source, state->directory);
-  }
+  ms_sources_recover_files(state);
   return ms_snapshot_save(state, state->switches, MS_SWITCH_COUNT, path);
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "instrument/coverage.h"
 #include "instrument/sources.h"
 #include "instrument/state.h"
 #include "instrument/whole_run.h"
@@ -74,6 +75,7 @@ static void note_chunk(lua_State *L, tap *tap, const char *path, const char *giv
   if (!own_name) own_name = *given_name == LUA_SIGNATURE[0] ? "=?" : given_name;
   if (!is_file) name = name_of_string(own_name, content, buffer);
 
+  if (state->run) ms_run_follow_fork(state);
   ms_run_lock(state);
   ms_source *source = ms_source_adopt(state, chunk, name, is_file, content);
   if (source && !source->text && tap->keeps_text && tap->text) {
@@ -81,6 +83,7 @@ static void note_chunk(lua_State *L, tap *tap, const char *path, const char *giv
     source->text_size = tap->size;
     tap->text = NULL;
   }
+  ms_cover_chunk(state, chunk);
   ms_run_unlock(state);
 }
 

@@ -4,7 +4,7 @@
 #include "instrument/state.h"
 #include "instrument/whole_run.h"
 
-static ms_tally *tally_for(ms_meter *meter, ms_function *function) {
+ms_tally *ms_meter_tally(ms_meter *meter, ms_function *function) {
   ms_tally *tally;
   HASH_FIND_PTR(meter->tallies, &function, tally);
   if (tally) return tally;
@@ -27,7 +27,7 @@ void ms_fold_slots(ms_state *state, ms_slots *slots) {
   ms_meter *meter;
   DL_FOREACH (state->meters, meter) {
     if (!meter->owed) continue;
-    ms_tally *tally = tally_for(meter, slots->function);
+    ms_tally *tally = ms_meter_tally(meter, slots->function);
     meter->incomplete |= !tally;
     for (size_t edge = 0; tally && edge < n_edges; edge++)
       tally->counts[edge] += (uint64_t)(slots->counts[edge_slots[edge]] & ~MS_SLOT_FLAGS);

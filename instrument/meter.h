@@ -27,6 +27,9 @@ typedef struct ms_meter {
 // Call ms_state_changed after this.
 void ms_meter_turn(struct ms_state *state, ms_meter *meter, bool on);
 
+// Finds or makes the tally of a function that has its facts. Returns NULL if memory ran out.
+ms_tally *ms_meter_tally(ms_meter *meter, ms_function *function);
+
 void ms_meter_clear(struct ms_state *state, ms_meter *meter);
 
 // Turns a meter off and clears it, after which its memory may go.

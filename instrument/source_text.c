@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "instrument/state.h"
+
 static void accept_text(ms_source *source, const char *text, size_t size) {
   if (!XXH128_isEqual(XXH3_128bits(text, size), source->key.content)) return;
   char *copy = malloc(size + 1);
@@ -26,8 +28,7 @@ static void accept_file(ms_source *source, const char *text, const char *end) {
   if (text) accept_text(source, text, (size_t)(end - text));
 }
 
-void ms_source_recover_from_file(ms_source *source, const char *directory) {
-  if (source->text || !source->is_file) return;
+static void recover_from_file(ms_source *source, const char *directory) {
   char *path;
   if (asprintf(&path, "%s/%s", source->name[0] == '/' ? "" : directory, source->name) < 0) return;
   struct stat status;
@@ -38,4 +39,16 @@ void ms_source_recover_from_file(ms_source *source, const char *directory) {
   if (text) accept_file(source, text, text + fread(text, 1, (size_t)status.st_size, file));
   free(text);
   fclose(file);
+}
+
+static bool has_been_met(const ms_source *source) {
+  for (size_t index = 0; index < source->n_functions; index++)
+    if (source->functions[index].facts) return true;
+  return false;
+}
+
+void ms_sources_recover_files(ms_state *state) {
+  for (ms_source *source = state->sources; source; source = source->hh.next)
+    if (source->is_file && !source->text && has_been_met(source))
+      recover_from_file(source, state->directory);
 }

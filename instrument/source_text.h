@@ -8,7 +8,7 @@
 // A string that is loaded with no name serves as its own.
 void ms_source_recover_from_name(ms_source *source, const char *chunk_name);
 
-// Reads the file that Lua itself opened for this source.
-void ms_source_recover_from_file(ms_source *source, const char *directory);
+// Reads the files that Lua itself opened, for the sources that an instrument has met.
+void ms_sources_recover_files(struct ms_state *state);
 
 #endif

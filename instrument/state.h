@@ -6,7 +6,8 @@
 #include "instrument/tracepoint.h"
 #include "vm/vm.h"
 
-enum { MS_SWITCH_COUNT = 3 };
+// The three counters' switches, and then coverage's. Each has the next Kind.
+enum { MS_COVERAGE_SWITCH = 3, MS_SWITCH_COUNT };
 
 typedef struct ms_state {
   ms_engine *engine;
@@ -17,7 +18,8 @@ typedef struct ms_state {
   ms_slots *used_slots; // Those that have been in use since the last fold.
   ms_meter *meters;     // Those that are on, or that the slots hold counts for.
   ms_meter switches[MS_SWITCH_COUNT];
-  unsigned meter_pauses; // A callback that allows re-entry runs in the counting loop, uncounted.
+  bool coverage_knows_all; // Its meter has a tally for each function that is loaded.
+  unsigned meter_pauses;   // A callback that allows re-entry runs in the counting loop, uncounted.
   uint64_t n_threads_made;
 
   ms_tracing tracing;

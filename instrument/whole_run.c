@@ -13,6 +13,7 @@
 
 #include "instrument/snapshot.h"
 #include "recording/run.h"
+#include "vm/observer.h"
 
 typedef struct ms_run {
   struct ms_run *prev, *next;
@@ -31,6 +32,7 @@ static struct {
   char *folder; // NULL unless the process is measured.
   char *base;
   uint32_t kinds;
+  bool is_repeatable;
   pthread_mutex_t mutex;
   ms_run *runs;
 } process;
@@ -177,6 +179,7 @@ __attribute__((constructor(101))) static void read_settings(void) {
   if (!folder || !kinds || !base) return;
   process.mutex = unlocked;
   process.kinds = (uint32_t)strtoul(kinds, NULL, 10);
+  process.is_repeatable = secure_getenv(MS_RUN_REPEATABLE) != NULL;
   process.base = strdup(base);
   if (process.base && pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child) == 0)
     process.folder = strdup(folder);
@@ -184,6 +187,14 @@ __attribute__((constructor(101))) static void read_settings(void) {
 
 bool moonscope_is_measured(void) {
   return process.folder != NULL;
+}
+
+bool moonscope_is_repeatable(void) {
+  return process.is_repeatable;
+}
+
+bool ms_observe_is_repeatable(void) {
+  return process.is_repeatable;
 }
 
 bool ms_run_begin(ms_state *state) {

@@ -37,6 +37,8 @@ static inline bool ms_is_watched(const lua_State *L, unsigned what) {
 void ms_continue_after_yield(lua_State *L, CallInfo *ci);
 void ms_continue_after_hook(lua_State *L, CallInfo *ci);
 
+#define ms_seed(random) (ms_observe_is_repeatable() ? 0x9e3779b9U : (random))
+
 // ---- The lives of states, threads and functions
 
 // Our fields are kept out of the collector's books, so that it runs when stock Lua's would.

@@ -6,6 +6,9 @@
 
 #include "vm/event.h"
 
+// Whether Lua's seeds are to be fixed.
+bool ms_observe_is_repeatable(void);
+
 // Returns NULL if memory ran out, and then lua_newstate fails.
 struct ms_state *ms_observe_new_state(ms_engine *engine);
 

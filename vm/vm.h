@@ -18,6 +18,13 @@ struct ms_function *ms_vm_function_of(const ms_proto *proto);
 // The code of the Lua function at a stack index, or NULL for any other value.
 ms_proto *ms_vm_proto_at(lua_State *L, int index);
 
+// Visits every Lua function's code that has not been collected, in time that follows the heap.
+void ms_vm_each_proto(lua_State *L, void (*visit)(const ms_proto *proto, void *data), void *data);
+
+// Upstream's luaL_newstate with a choice of allocator, and its luaL_openlibs.
+lua_State *ms_vm_new_state(lua_Alloc allocator, void *data);
+void ms_vm_open_libraries(lua_State *L);
+
 // Upstream's lua_load.
 int ms_vm_load(lua_State *L, lua_Reader reader, void *data, const char *name, const char *mode);
 

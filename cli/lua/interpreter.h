@@ -1,4 +1,4 @@
-// The three things that moonscope-lua does differently from Lua's own interpreter.
+// What moonscope-lua does differently from Lua's own interpreter.
 #ifndef MS_CLI_LUA_INTERPRETER_H
 #define MS_CLI_LUA_INTERPRETER_H
 
@@ -8,5 +8,7 @@
 lua_State *ms_new_state(void);
 void ms_open_libraries(lua_State *L);
 int ms_set_interrupt_action(int signal, const struct sigaction *action);
+
+void *ms_allocate_repeatably(void *data, void *block, size_t old_size, size_t new_size);
 
 #endif

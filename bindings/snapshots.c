@@ -1,0 +1,47 @@
+// What is common to turning C snapshots into tables.
+#include <errno.h>
+#include <lauxlib.h>
+#include <string.h>
+
+#include "bindings/bindings.h"
+
+#define OWNER_TYPE "moonscope.snapshot"
+
+static int release(lua_State *L) {
+  ms_owner *owner = luaL_checkudata(L, 1, OWNER_TYPE);
+  if (owner->snapshot) owner->release(owner->snapshot);
+  owner->snapshot = NULL;
+  return 0;
+}
+
+ms_owner *ms_push_owner(lua_State *L, void (*release_snapshot)(void *snapshot)) {
+  luaL_checkstack(L, LUA_MINSTACK, "too many results");
+  ms_owner *owner = lua_newuserdatauv(L, sizeof *owner, 0);
+  *owner = (ms_owner){NULL, release_snapshot};
+  luaL_newmetatable(L, OWNER_TYPE);
+  lua_pushcfunction(L, release);
+  lua_setfield(L, -2, "__gc");
+  lua_setmetatable(L, -2);
+  return owner;
+}
+
+void *ms_own(lua_State *L, ms_owner *owner, void *snapshot) {
+  if (!snapshot) luaL_error(L, "cannot take a snapshot: %s", strerror(errno));
+  return owner->snapshot = snapshot;
+}
+
+void ms_drop_owner(lua_State *L, ms_owner *owner) {
+  owner->release(owner->snapshot);
+  owner->snapshot = NULL;
+  lua_remove(L, -2);
+}
+
+void ms_set_count(lua_State *L, const char *key, uint64_t count) {
+  lua_pushinteger(L, (lua_Integer)count);
+  lua_setfield(L, -2, key);
+}
+
+void ms_set_text(lua_State *L, const char *key, const char *text) {
+  lua_pushstring(L, text);
+  lua_setfield(L, -2, key);
+}
