@@ -11,4 +11,9 @@ set_target_properties(count_hook PROPERTIES PREFIX "")
 target_include_directories(count_hook SYSTEM PRIVATE ${STOCK_LUA_HEADERS_INCLUDE_DIRS})
 target_link_libraries(count_hook PRIVATE ms_settings)
 
+# And moonscope-lua this one.
+add_library(line_tracepoint MODULE line_tracepoint.c)
+set_target_properties(line_tracepoint PROPERTIES PREFIX "")
+target_link_libraries(line_tracepoint PRIVATE ms_settings ms_lua_headers)
+
 ms_lua_test(bench-harness harness/test.lua "STOPWATCH=${CMAKE_CURRENT_BINARY_DIR}/stopwatch")

@@ -9,12 +9,16 @@ local Runner = require "harness.runner"
 local display = require "harness.display"
 local variants = require "variants"
 
+-- Under hooks, all of the programs would take too long.
+local TRACED_PROGRAMS = { "coroutines", "real_dkjson", "real_luacheck" }
+
 --- What each file in sections/ gets: it returns a function that takes this, measures and prints.
 ---@class Bench
 ---@field folder string the folder of this file
 ---@field runner Runner
 ---@field clock "wall"|"cpu"
 ---@field programs string[] the names of the chosen programs
+---@field traced_programs string[] the same, or only a few if none were chosen
 ---@field variants Variant[] the chosen variants, starting with the baseline
 ---@field variant table<string, Variant> every variant, by name
 
@@ -50,7 +54,8 @@ parser:option("--build", "The build folder.", "build")
 parser:option("--rounds", "How often to run everything.", "7", positive_integer)
 parser:option("--clock", "What to compare programs by.", "wall"):choices({ "wall", "cpu" })
 filter_option("sections", lua_files("sections"))
-filter_option("programs", lua_files("programs"))
+local programs = lua_files("programs")
+filter_option("programs", programs)
 filter_option("variants", variants:map(function(variant) return variant.name end))
 local options = parser:parse()
 
@@ -65,6 +70,7 @@ local bench = {
   }),
   clock = options.clock,
   programs = options.programs,
+  traced_programs = #options.programs < #programs and options.programs or TRACED_PROGRAMS,
   variants = variants:filter(function(variant)
     return variant == variants[1] or List.contains(options.variants, variant.name)
   end),

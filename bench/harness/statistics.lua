@@ -19,6 +19,15 @@ function statistics.median_ratio(values, baselines)
 end
 
 ---@param values number[]
+---@param baselines number[]
+---@return number
+function statistics.median_difference(values, baselines)
+  local differences = {}
+  for round, value in ipairs(values) do differences[round] = value - baselines[round] end
+  return statistics.median(differences)
+end
+
+---@param values number[]
 ---@return number
 function statistics.geometric_mean(values)
   local logarithms = 0

@@ -19,6 +19,7 @@ function tests.test_statistics()
   lu.assertEquals(statistics.median({ 9, 1, 2 }), 2)
   lu.assertEquals(statistics.median({ 9, 1, 2, 4 }), 3)
   lu.assertEquals(statistics.median_ratio({ 2, 30, 4 }, { 1, 10, 8 }), 2)
+  lu.assertEquals(statistics.median_difference({ 2, 30, 4 }, { 1, 10, 8 }), 1)
   lu.assertAlmostEquals(statistics.geometric_mean({ 1, 2, 32 }), 4, 1e-12)
 end
 

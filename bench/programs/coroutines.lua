@@ -38,13 +38,13 @@ local function receive(channel)
   return value
 end
 
-local checksum = 0
-for order in permutations({ 1, 2, 3, 4, 5, 6, 7, 8, 9 }) do
-  checksum = (checksum * 7 + order[1] * order[9]) % 1000003
+local brief, checksum = ... == "brief", 0
+for order in permutations({ 1, 2, 3, 4, 5, 6, 7, 8, not brief and 9 or nil }) do
+  checksum = (checksum * 7 + order[1] * order[#order]) % 1000003
 end
 
 local MESSAGES = 25
-for _ = 1, 140 do
+for _ = 1, brief and 45 or 140 do
   for pair = 1, 100 do
     local channel = {}
     spawn(function()

@@ -16,7 +16,7 @@ for id = 1, 500 do
 end
 
 local checksum = 0
-for round = 1, 6 do
+for round = 1, ... == "brief" and 2 or 6 do
   local text = json.encode(orders, { indent = round % 2 == 0 })
   orders = assert(json.decode(text))
   checksum = checksum + #text + orders[round].lines[1].price

@@ -6,7 +6,7 @@ local check = require "luacheck.check"
 local MODULES = { "parser", "lexer", "filter", "format", "stages.linearize" }
 
 local checksum = 0
-for _ = 1, 3 do
+for _ = 1, ... == "brief" and 1 or 3 do
   for _, name in ipairs(MODULES) do
     local file <close> = assert(io.open(assert(package.searchpath("luacheck." .. name,
       package.path))))

@@ -23,7 +23,7 @@ return function(bench)
     local peaks = samples[variant.name].peak_kib
     display.row(variant.name, {
       ("%.1f MiB"):format(statistics.median(peaks) / 1024),
-      ("%.3f"):format(statistics.median_ratio(peaks, samples.stock.peak_kib)),
+      display.ratio(statistics.median_ratio(peaks, samples.stock.peak_kib)),
     })
   end
 end

@@ -3,6 +3,8 @@ local List = require "pl.List"
 local display = require "harness.display"
 local statistics = require "harness.statistics"
 
+local show = display.ratio
+
 ---@class Column
 ---@field title string
 ---@field variant Variant
@@ -26,10 +28,6 @@ local function columns_for(bench)
   return columns
 end
 
----@param ratio number
----@return string
-local function show(ratio) return ("%.3f"):format(ratio) end
-
 ---@param column Column
 ---@param programs string[]
 local function judge(column, programs)
@@ -40,10 +38,7 @@ local function judge(column, programs)
       mean <= variant.mean_at_most, show(mean))
   end
   if variant.each_at_most then
-    local worst = math.max(table.unpack(column.ratios))
-    display.verdict(("%s, no program above %.2f"):format(variant.name, variant.each_at_most),
-      worst <= variant.each_at_most,
-      ("%s (%s)"):format(show(worst), programs[List.index(column.ratios, worst)]))
+    display.verdict_on_worst(variant.name, variant.each_at_most, column.ratios, programs)
   end
 end
 
