@@ -1,16 +1,19 @@
 #include "cli/child.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "cli/message.h"
 
-// As in the shell.
-enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, EXIT_SIGNAL_BASE = 128 };
+enum { EXIT_SIGNAL_BASE = 128 };
 
 static sigset_t held_signals(void) {
   static const int numbers[] = {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGCHLD};
@@ -39,16 +42,42 @@ void ms_release_signals(const ms_signal_settings *original) {
   restore(original);
 }
 
-static _Noreturn void become(const char *const *argv, pid_t parent,
+// A held signal arrives even if it is ignored, as under nohup.
+static bool is_stop_request(int number) {
+  struct sigaction action;
+  return number != SIGCHLD && sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_IGN;
+}
+
+int ms_take_stop_request(void) {
+  sigset_t held = held_signals();
+  for (int number; (number = sigtimedwait(&held, NULL, &(struct timespec){0})) > 0;)
+    if (is_stop_request(number)) return number;
+  return 0;
+}
+
+static bool move_in(const ms_child *child) {
+  for (int fd = 0; child->streams && fd <= STDERR_FILENO; fd++) {
+    if (child->streams[fd] == fd)
+      fcntl(fd, F_SETFD, 0);
+    else if (dup2(child->streams[fd], fd) < 0)
+      return false;
+  }
+  return !child->directory || chdir(child->directory) == 0;
+}
+
+static _Noreturn void become(const ms_child *child, pid_t parent,
                              const ms_signal_settings *original) {
   // SIGKILL cannot be forwarded, but whoever sends it means the program too.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(EXIT_FAILURE);
   restore(original);
-  execvp(argv[0], (char *const *)argv);
-  int status = errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
-  ms_complain("cannot run %s: %m", argv[0]);
-  _exit(status);
+  const char *name = child->argv[0];
+  if (move_in(child)) execvp(name, (char *const *)child->argv);
+  int error = errno;
+  bool is_script = fnmatch("*.lua", name, 0) == 0 && access(name, R_OK) == 0;
+  ms_complain("cannot run %s: %s%s", name, strerror(error),
+              is_script ? "; a script needs no '--' before it" : "");
+  _exit(error == ENOENT ? MS_EXIT_NOT_FOUND : MS_EXIT_CANNOT_RUN);
 }
 
 // A terminal signals the whole foreground group, except that a hangup goes to the session's leader.
@@ -57,25 +86,37 @@ static bool child_got_it_too(const siginfo_t *signal) {
   return signal->si_signo != SIGHUP || getsid(0) != getpid();
 }
 
-static int wait_for(pid_t child) {
+static int wait_for(pid_t child, int *stop_signal) {
   sigset_t held = held_signals();
   for (;;) {
     siginfo_t signal;
     int number = sigwaitinfo(&held, &signal), status;
     if (number == SIGCHLD && waitpid(child, &status, WNOHANG) == child) return status;
+    if (number > 0 && is_stop_request(number)) *stop_signal = number;
     // Queueing marks it as forwarded, so the child can tell if it also got the same one directly.
     if (number > 0 && number != SIGCHLD && !child_got_it_too(&signal))
       sigqueue(child, number, (union sigval){0});
   }
 }
 
+static double now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
 // Not posix_spawn, which leaves the C library's own signals ignored in the child.
-int ms_run_child(const char *const *argv, const ms_signal_settings *original) {
-  pid_t parent = getpid(), child = fork();
-  if (child == 0) become(argv, parent, original);
-  if (child > 0) return wait_for(child);
-  ms_complain("cannot run %s: %m", argv[0]);
-  return W_EXITCODE(EXIT_CANNOT_RUN, 0);
+int ms_run_child(ms_child *child, const ms_signal_settings *original) {
+  double start = now();
+  pid_t parent = getpid(), pid = fork();
+  if (pid == 0) become(child, parent, original);
+  if (pid < 0) {
+    ms_complain("cannot run %s: %m", child->argv[0]);
+    return W_EXITCODE(MS_EXIT_CANNOT_RUN, 0);
+  }
+  int status = wait_for(pid, &child->stop_signal);
+  child->seconds = now() - start;
+  return status;
 }
 
 int ms_end_like(int wait_status) {

@@ -14,9 +14,24 @@ typedef struct ms_signal_settings {
 void ms_hold_signals(ms_signal_settings *original);
 void ms_release_signals(const ms_signal_settings *original);
 
+// While signals are held, takes a request to stop that has come and returns it, or else 0.
+int ms_take_stop_request(void);
+
+// As in the shell.
+enum { MS_EXIT_CANNOT_RUN = 126, MS_EXIT_NOT_FOUND = 127 };
+
+typedef struct ms_child {
+  const char *const *argv;
+  const int *streams;    // Its stdin, stdout and stderr, or NULL for the command's own.
+  const char *directory; // NULL for the command's own.
+  // What running it gives:
+  double seconds;
+  int stop_signal; // The last request to stop that came meanwhile, or 0.
+} ms_child;
+
 // Runs a program while signals are held, and returns its wait status. If it cannot be started, that
-// is complained of, and the status is a failure.
-int ms_run_child(const char *const *argv, const ms_signal_settings *original);
+// is complained of, and the status is one of those two.
+int ms_run_child(ms_child *child, const ms_signal_settings *original);
 
 // Dies by the signal that ended the child, or else returns the child's exit status.
 int ms_end_like(int wait_status);

@@ -1,16 +1,10 @@
-// The subcommands of `moonscope`, and what each is given.
+// The subcommands of `moonscope`.
 #ifndef MS_CLI_COMMAND_H
 #define MS_CLI_COMMAND_H
 
-#include "report/format.h"
+#include "cli/options.h"
 
-typedef struct ms_options {
-  char *output, *save; // NULL if not given.
-  const ms_format *format;
-  size_t top; // 0 if not given.
-  bool annotate;
-  const char **operands; // At least one, and then NULL.
-} ms_options;
+enum { MS_MAX_OPTIONS = 24, MS_MAX_FORMATS = 12 };
 
 typedef struct ms_command {
   const char *name;
@@ -19,10 +13,12 @@ typedef struct ms_command {
   const char *purpose;
   const char *help;  // What follows the options in --help.
   bool runs_program; // Options end at the first operand, and the rest are the program's.
+  const ms_option *options[MS_MAX_OPTIONS]; // Both lists end with NULL.
+  const char *formats[MS_MAX_FORMATS];
   int (*run)(const ms_options *options); // Returns the exit status.
 } ms_command;
 
-extern const ms_command ms_count_command, ms_report_command;
+extern const ms_command ms_count_command, ms_overhead_command, ms_report_command;
 
 // Parses the arguments, which start with the command's name, and runs it. Returns the exit status.
 int ms_run_command(const ms_command *command, int argc, const char **argv);

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <langinfo.h>
-#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -23,8 +22,10 @@ bool ms_check_spares(const char *path, const char *input, const char *role) {
   return false;
 }
 
-int ms_check_outputs(const ms_options *options) {
-  if (!ms_check_spares(options->output, options->save, "given to both -o and --save"))
+int ms_check_outputs(const ms_options *options, const char *input, const char *role) {
+  if (!ms_check_spares(options->output, input, role) ||
+      !ms_check_spares(options->save, input, role) ||
+      !ms_check_spares(options->output, options->save, "given to both -o and --save"))
     return MS_EXIT_USAGE;
   const char *paths[] = {options->output, options->save};
   for (size_t i = 0; i < sizeof paths / sizeof *paths; i++)
@@ -44,20 +45,23 @@ static unsigned known_width(int fd) {
   return columns <= USHRT_MAX ? columns : 0;
 }
 
+bool ms_is_capable_terminal(int fd) {
+  return isatty(fd) && strcmp(setting("TERM"), "dumb") != 0;
+}
+
 // `fd` is where the report goes, or -1 for a file.
-static ms_report plan_report(const ms_options *options, const Ms__Recording *recording, int fd) {
-  ms_report report = {recording, MS_DEFAULT_TEXT_STYLE, .annotate = options->annotate};
+static void choose_style(ms_report *report, const ms_options *options, int fd) {
   unsigned width = known_width(fd);
-  report.wrap_listings = width > 0;
-  if (width > 0) report.style.width = width;
+  report->style = MS_DEFAULT_TEXT_STYLE;
+  report->annotate = options->annotate;
+  report->wrap_listings = width > 0;
+  if (width > 0) report->style.width = width;
   if (options->top > 0) {
-    report.style.top = options->top;
-    report.style.all_opcodes = false;
+    report->style.top = options->top;
+    report->style.all_opcodes = false;
   }
-  report.style.colour = isatty(fd) && !*setting("NO_COLOR") && strcmp(setting("TERM"), "dumb") != 0;
-  setlocale(LC_CTYPE, "");
-  report.style.unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
-  return report;
+  report->style.colour = ms_is_capable_terminal(fd) && !*setting("NO_COLOR");
+  report->style.unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
 }
 
 static int write_report(const char *path, int fd, const char *text, size_t size) {
@@ -70,16 +74,16 @@ static int write_report(const char *path, int fd, const char *text, size_t size)
   return complain_of(path ?: "the report", ms_output_close(&output));
 }
 
-int ms_deliver(const ms_options *options, const Ms__Recording *recording, int default_fd) {
+int ms_deliver(const ms_options *options, ms_report report, int default_fd) {
   int fd = default_fd;
   if (options->output) fd = strcmp(options->output, "/dev/stdout") == 0 ? STDOUT_FILENO : -1;
-  ms_report report = plan_report(options, recording, fd);
+  choose_style(&report, options, fd);
   char *text = NULL;
   size_t size = 0;
-  int error = recording ? ms_render(options->format, &report, &text, &size) : ENOMEM;
+  int error = ms_render(options->format, &report, &text, &size);
   if (error == 0) {
     if (options->save)
-      error = complain_of(options->save, ms_recording_write(recording, options->save));
+      error = complain_of(options->save, ms_recording_write(report.recording, options->save));
     error = write_report(options->output, fd, text, size) ?: error;
   } else if (error != EBADMSG) {
     complain_of("the report", error);

@@ -1,10 +1,12 @@
+#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli/command.h"
 #include "cli/message.h"
 
-static const ms_command *const commands[] = {&ms_count_command, &ms_report_command, NULL};
+static const ms_command *const commands[] = {&ms_count_command, &ms_overhead_command,
+                                             &ms_report_command, NULL};
 
 static int print_help(void) {
   puts("Usage: moonscope COMMAND [options] ...\n"
@@ -12,7 +14,7 @@ static int print_help(void) {
        "\n"
        "Commands:");
   for (const ms_command *const *command = commands; *command; command++)
-    printf("  %-9s%s\n", (*command)->name, (*command)->purpose);
+    printf("  %-10s%s\n", (*command)->name, (*command)->purpose);
   puts("\n"
        "Options:\n"
        "  -h, --help     Show this help, or after a command, its own\n"
@@ -30,6 +32,7 @@ static int print_version(void) {
 
 int main(int argc, const char **argv) {
   setlinebuf(stderr); // Each message is one write, so other processes' cannot split it.
+  setlocale(LC_CTYPE, "");
   if (argc < 2) {
     ms_complain("no command given; try 'moonscope count SCRIPT' or 'moonscope --help'");
     return MS_EXIT_USAGE;

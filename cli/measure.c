@@ -5,25 +5,11 @@
 #include <unistd.h>
 
 #include "cli/child.h"
+#include "cli/command.h"
 #include "cli/deliver.h"
+#include "cli/installation.h"
 #include "cli/message.h"
 #include "cli/run_folder.h"
-
-// The interpreter beside this executable, and then the operands. One block, for the caller to free.
-static const char **interpreter_command(const char **operands) {
-  static const char name[] = "moonscope-lua";
-  char self[PATH_MAX];
-  if (!realpath("/proc/self/exe", self)) return NULL;
-  size_t count = 0, folder_size = strrchr(self, '/') + 1 - self;
-  while (operands[count]) count++;
-  const char **argv = malloc((count + 2) * sizeof *argv + folder_size + sizeof name);
-  if (!argv) return NULL;
-  char *path = (char *)(argv + count + 2);
-  memcpy(mempcpy(path, self, folder_size), name, sizeof name);
-  argv[0] = path;
-  memcpy(argv + 1, operands, (count + 1) * sizeof *argv);
-  return argv;
-}
 
 static bool has_counts(const Ms__Recording *recording) {
   for (size_t i = 0; i < recording->n_sources; i++)
@@ -50,7 +36,8 @@ static bool report_on(const ms_options *options, ms_merge *merge, const ms_run_f
     complain_of_missing(folder);
     return false;
   }
-  int error = ms_deliver(options, recording, STDERR_FILENO);
+  int error =
+      recording ? ms_deliver(options, (ms_report){.recording = recording}, STDERR_FILENO) : ENOMEM;
   if (error == EBADMSG) ms_complain("%s", ms_recording_strerror(error));
   complain_of_missing(folder);
   return !error;
@@ -60,8 +47,8 @@ static int run_and_report(const ms_options *options, const char **argv, uint32_t
   ms_signal_settings original;
   ms_hold_signals(&original);
   ms_run_folder folder;
-  if (!ms_run_folder_open(&folder, kinds)) return EXIT_FAILURE;
-  int wait_status = ms_run_child(argv, &original);
+  if (!ms_run_folder_open(&folder, kinds, NULL)) return EXIT_FAILURE;
+  int wait_status = ms_run_child(&(ms_child){.argv = argv}, &original);
 
   // A closed pipe or a size limit must not change how the command ends.
   signal(SIGPIPE, SIG_IGN);
@@ -80,23 +67,17 @@ static int measure(const ms_options *options, uint32_t kinds) {
     ms_complain("'%s' looks like an option; a script of that name is './%s'", script, script);
     return MS_EXIT_USAGE;
   }
-  if (!ms_check_spares(options->output, script, "the script") ||
-      !ms_check_spares(options->save, script, "the script"))
-    return MS_EXIT_USAGE;
-  int status = ms_check_outputs(options);
+  int status = ms_check_outputs(options, script, "the script");
   if (status) return status;
-  const char **argv = interpreter_command(options->operands);
-  if (!argv) {
-    ms_complain("cannot find moonscope-lua: %m");
-    return EXIT_FAILURE;
-  }
-  status = run_and_report(options, argv, kinds);
-  free(argv);
+  ms_arena arena = {0};
+  const char **argv = ms_interpreter_command(NULL, options->operands, &arena);
+  status = argv ? run_and_report(options, argv, kinds) : EXIT_FAILURE;
+  ms_arena_free(&arena);
   return status;
 }
 
 static int count(const ms_options *options) {
-  return measure(options, MS__KIND__KIND_INSN | MS__KIND__KIND_OPERAND | MS__KIND__KIND_REGISTER);
+  return measure(options, MS_COUNTER_KINDS);
 }
 
 const ms_command ms_count_command = {
@@ -111,5 +92,8 @@ const ms_command ms_count_command = {
             "  moonscope count --top 5 script.lua input.txt\n"
             "  moonscope count -o counts.json --save run.mscope script.lua\n",
     .runs_program = true,
+    .options = {&ms_output_option, &ms_format_option, &ms_save_option, &ms_top_option,
+                &ms_annotate_option},
+    .formats = {"text", "json"},
     .run = count,
 };

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/command.h"
 #include "cli/deliver.h"
 #include "cli/message.h"
 #include "recording/merge.h"
@@ -37,7 +38,9 @@ static int merge_and_deliver(const ms_options *options, ms_merge *merge) {
     int error = ms_merge_add_file(merge, *path);
     if (error) return refuse(*path, error);
   }
-  int error = ms_deliver(options, ms_merge_result(merge), STDOUT_FILENO);
+  ms_report report = {.recording = ms_merge_result(merge)};
+  if (!report.recording) return refuse("the report", ENOMEM);
+  int error = ms_deliver(options, report, STDOUT_FILENO);
   if (error == EBADMSG) return refuse(find_damaged(options->operands), error);
   return error ? EXIT_FAILURE : EXIT_SUCCESS;
 }
@@ -45,7 +48,7 @@ static int merge_and_deliver(const ms_options *options, ms_merge *merge) {
 static int report(const ms_options *options) {
   for (const char **path = options->operands; *path; path++)
     if (!ms_check_spares(options->output, *path, "one of the recordings")) return MS_EXIT_USAGE;
-  int status = ms_check_outputs(options);
+  int status = ms_check_outputs(options, NULL, NULL);
   if (status) return status;
   ms_merge merge = {0};
   status = merge_and_deliver(options, &merge);
@@ -63,5 +66,8 @@ const ms_command ms_report_command = {
             "Examples:\n"
             "  moonscope report --annotate run.mscope\n"
             "  moonscope report -o all.json --save all.mscope shard-*.mscope\n",
+    .options = {&ms_output_option, &ms_format_option, &ms_save_option, &ms_top_option,
+                &ms_annotate_option},
+    .formats = {"text", "json"},
     .run = report,
 };

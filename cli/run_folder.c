@@ -13,22 +13,23 @@
 
 enum { PATH_ROOM = PATH_MAX + NAME_MAX + 16, MAX_SWEEPS = 10 };
 
-static bool set_variables(const ms_run_folder *folder, uint32_t kinds) {
-  char base[PATH_MAX], number[16];
+static bool set_variables(const ms_run_folder *folder, uint32_t kinds, const char *base) {
+  char here[PATH_MAX], number[16];
   snprintf(number, sizeof number, "%u", kinds);
   // In a working directory that has been removed, every name is absolute.
-  return setenv(MS_RUN_BASE, getcwd(base, sizeof base) ?: "/", true) == 0 &&
-         setenv(MS_RUN_KINDS, number, true) == 0 && setenv(MS_RUN_FOLDER, folder->path, true) == 0;
+  if (!base) base = getcwd(here, sizeof here) ?: "/";
+  return setenv(MS_RUN_BASE, base, true) == 0 && setenv(MS_RUN_KINDS, number, true) == 0 &&
+         setenv(MS_RUN_FOLDER, folder->path, true) == 0;
 }
 
-bool ms_run_folder_open(ms_run_folder *folder, uint32_t kinds) {
+bool ms_run_folder_open(ms_run_folder *folder, uint32_t kinds, const char *base) {
   *folder = (ms_run_folder){0};
   const char *parent = getenv("TMPDIR");
   if (!parent || !*parent) parent = P_tmpdir;
   char path[PATH_ROOM];
   snprintf(path, sizeof path, "%s/moonscope-XXXXXX", parent);
   bool exists = mkdtemp(path);
-  if (exists && realpath(path, folder->path) && set_variables(folder, kinds)) return true;
+  if (exists && realpath(path, folder->path) && set_variables(folder, kinds, base)) return true;
   ms_complain("cannot make a temporary folder in %s: %m", parent);
   if (exists) rmdir(path);
   return false;
@@ -50,7 +51,7 @@ static bool collect_file(ms_run_folder *folder, const char *name, ms_merge *merg
     int error = (int)strtol(ending + strlen(MS_RUN_FAILED), NULL, 10);
     ms_complain("cannot save the counts in %s: %s", folder->path, strerror(error));
     return false;
-  } else if (strcmp(ending, MS_RUN_SAVED) == 0) {
+  } else if (merge && strcmp(ending, MS_RUN_SAVED) == 0) {
     char path[PATH_ROOM];
     snprintf(path, sizeof path, "%s/%s", folder->path, name);
     int error = ms_merge_add_file(merge, path);
@@ -71,6 +72,7 @@ static void remove_folder(const char *path, DIR *entries) {
 }
 
 bool ms_run_folder_close(ms_run_folder *folder, ms_merge *merge) {
+  unsetenv(MS_RUN_FOLDER);
   DIR *entries = opendir(folder->path);
   if (!entries) {
     ms_complain("cannot read the counts in %s: %m", folder->path);

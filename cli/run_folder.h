@@ -12,11 +12,13 @@ typedef struct ms_run_folder {
   long missing_pid; // One of their processes.
 } ms_run_folder;
 
-// Makes the folder and sets the variables that tell children to measure `kinds`.
+// Makes the folder and sets the variables that tell children to measure `kinds`, and to name files
+// relative to `base`, or if that is NULL, to the working directory.
 // Complains and returns false if it cannot.
-bool ms_run_folder_open(ms_run_folder *folder, uint32_t kinds);
+bool ms_run_folder_open(ms_run_folder *folder, uint32_t kinds, const char *base);
 
-// Merges what was saved, counts what is missing, and removes the folder.
+// Merges what was saved unless `merge` is NULL, counts what is missing, and removes the folder.
+// Later children are not measured.
 // Complains and returns false if a recording could not be saved or read.
 bool ms_run_folder_close(ms_run_folder *folder, ms_merge *merge);
 

@@ -9,8 +9,8 @@
 enum { MS_FORMAT_VERSION = 1 };
 enum { MS_MAGIC_SIZE = 8, MS_CHECKSUM_SIZE = 8, MS_MAX_FILE_SIZE = 1 << 30 };
 enum {
-  MS_ALL_KINDS = MS__KIND__KIND_INSN | MS__KIND__KIND_OPERAND | MS__KIND__KIND_REGISTER |
-                 MS__KIND__KIND_COVERAGE
+  MS_COUNTER_KINDS = MS__KIND__KIND_INSN | MS__KIND__KIND_OPERAND | MS__KIND__KIND_REGISTER,
+  MS_ALL_KINDS = MS_COUNTER_KINDS | MS__KIND__KIND_COVERAGE
 };
 
 // Replaces `path` atomically, and returns 0 or an errno value. It uses neither the heap nor stdio,

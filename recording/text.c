@@ -2,6 +2,7 @@
 
 #include <locale.h>
 #include <pthread.h>
+#include <stdarg.h>
 #include <string.h>
 #include <sys/param.h>
 #include <wchar.h>
@@ -30,6 +31,18 @@ ms_text ms_text_after(ms_text text, size_t skipped) {
 int ms_text_compare(ms_text a, ms_text b) {
   int order = memcmp(a.data, b.data, MIN(a.size, b.size));
   return order ? order : (a.size > b.size) - (a.size < b.size);
+}
+
+ms_text ms_text_printf(ms_arena *arena, const char *format, ...) {
+  va_list arguments, again;
+  va_start(arguments, format);
+  va_copy(again, arguments);
+  size_t size = (size_t)vsnprintf(NULL, 0, format, arguments);
+  char *data = ms_arena_array(arena, size + 1, 1);
+  if (data) vsnprintf(data, size + 1, format, again);
+  va_end(again);
+  va_end(arguments);
+  return data ? (ms_text){data, size} : ms_text_of("");
 }
 
 // The first code point of `text`, which is not empty, or INVALID with a size of 1.

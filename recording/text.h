@@ -7,6 +7,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "recording/arena.h"
+
 // Any bytes. In a summary they are followed by a NUL that `size` leaves out.
 typedef struct ms_text {
   const char *data;
@@ -17,6 +19,10 @@ ms_text ms_text_of(const char *string);
 ms_text ms_text_of_bytes(ProtobufCBinaryData bytes);
 ms_text ms_text_after(ms_text text, size_t skipped);
 int ms_text_compare(ms_text a, ms_text b);
+
+// Followed by a NUL. If memory runs out it is empty, and the arena shows the failure.
+__attribute__((format(printf, 2, 3))) ms_text ms_text_printf(ms_arena *arena, const char *format,
+                                                             ...);
 
 // Writes valid UTF-8: a byte that is no part of a character becomes \xHH, and the rest is kept.
 void ms_text_write_utf8(FILE *out, ms_text text);

@@ -174,8 +174,7 @@ static int list_source(listing *list) {
 }
 
 int ms_annotate(FILE *out, const ms_report *report) {
-  listing list = {.out = out, .report = report, .width = SIZE_MAX};
-  if (report->wrap_listings) list.width = MAX(report->style.width, MS_MIN_TEXT_WIDTH);
+  listing list = {.out = out, .report = report, .width = ms_wrapping_width(report)};
   list.draft = open_memstream(&list.draft_text, &list.draft_size);
   if (!list.draft) return ENOMEM;
   ms_arena names = {0};

@@ -3,16 +3,34 @@
 #include <errno.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/param.h>
 
+#include "recording/file.h"
 #include "report/annotate.h"
 #include "report/json.h"
+#include "report/overhead.h"
 
-static int write_text(FILE *out, const ms_report *report) {
+bool ms_has_counters(const ms_report *report) {
+  const Ms__Recording *recording = report->recording;
+  return recording && (recording->kinds == 0 || recording->kinds & MS_COUNTER_KINDS);
+}
+
+size_t ms_wrapping_width(const ms_report *report) {
+  return report->wrap_listings ? MAX(report->style.width, MS_MIN_TEXT_WIDTH) : SIZE_MAX;
+}
+
+static int write_counters(FILE *out, const ms_report *report) {
   ms_summary *summary = ms_summarize(report->recording);
   if (!summary) return errno;
   ms_histogram_write(out, summary, report->style);
   ms_summary_free(summary);
   return report->annotate ? ms_annotate(out, report) : 0;
+}
+
+static int write_text(FILE *out, const ms_report *report) {
+  int error = ms_has_counters(report) ? write_counters(out, report) : 0;
+  if (!error && report->overhead) error = ms_overhead_write(out, report);
+  return error;
 }
 
 const ms_format ms_formats[] = {

@@ -4,12 +4,20 @@
 
 #include "recording/histogram.h"
 
+// A writer shows each part that is not NULL.
 typedef struct ms_report {
   const Ms__Recording *recording; // No source may stand twice in it.
   ms_text_style style;
   bool annotate;
   bool wrap_listings; // The width is a real limit, so a listing's long lines are wrapped.
+  const struct ms_overhead *overhead;
 } ms_report;
+
+// Whether there are histograms to show. A recording of nothing has empty ones.
+bool ms_has_counters(const ms_report *report);
+
+// The width at which long lines wrap, or SIZE_MAX.
+size_t ms_wrapping_width(const ms_report *report);
 
 typedef struct ms_format {
   const char *name;
@@ -18,7 +26,7 @@ typedef struct ms_format {
   int (*write)(FILE *out, const ms_report *report); // Returns 0, ENOMEM or EBADMSG.
 } ms_format;
 
-// The default comes first, and an entry with no name last.
+// The default comes first, and an entry with no name last. The first ending that fits decides.
 extern const ms_format ms_formats[];
 
 // NULL if there is none.

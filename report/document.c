@@ -1,0 +1,116 @@
+#include "report/document.h"
+
+#include <errno.h>
+#include <json.h>
+#include <stdlib.h>
+
+ms_document ms_document_open(void) {
+  return (ms_document){.root = json_object_new_object()};
+}
+
+static json_object *set(ms_document *doc, json_object *parent, const char *key,
+                        json_object *value) {
+  if (parent && key && value && json_object_object_add(parent, key, value) == 0) return value;
+  json_object_put(value);
+  doc->failed = true;
+  return NULL;
+}
+
+static json_object *append(ms_document *doc, json_object *list, json_object *item) {
+  if (list && item && json_object_array_add(list, item) == 0) return item;
+  json_object_put(item);
+  doc->failed = true;
+  return NULL;
+}
+
+json_object *ms_json_member(ms_document *doc, json_object *parent, const char *key) {
+  return json_object_object_get(parent, key) ?: set(doc, parent, key, json_object_new_object());
+}
+
+json_object *ms_json_list(ms_document *doc, json_object *parent, const char *key) {
+  return set(doc, parent, key, json_object_new_array());
+}
+
+json_object *ms_json_append(ms_document *doc, json_object *list) {
+  return append(doc, list, json_object_new_object());
+}
+
+static json_object *new_real(double value) {
+  char digits[32];
+  snprintf(digits, sizeof digits, "%.9g", value);
+  return json_object_new_double_s(value, digits);
+}
+
+void ms_json_append_real(ms_document *doc, json_object *list, double value) {
+  append(doc, list, new_real(value));
+}
+
+void ms_json_set_count(ms_document *doc, json_object *parent, const char *key, uint64_t count) {
+  set(doc, parent, key, json_object_new_uint64(count));
+}
+
+void ms_json_set_integer(ms_document *doc, json_object *parent, const char *key, int64_t value) {
+  set(doc, parent, key, json_object_new_int64(value));
+}
+
+void ms_json_set_real(ms_document *doc, json_object *parent, const char *key, double value) {
+  set(doc, parent, key, new_real(value));
+}
+
+void ms_json_set_flag(ms_document *doc, json_object *parent, const char *key, bool value) {
+  set(doc, parent, key, json_object_new_boolean(value));
+}
+
+// json-c would pass invalid UTF-8 through. The caller frees the result.
+static char *valid_utf8(ms_text text, size_t *size) {
+  char *valid = NULL;
+  FILE *out = open_memstream(&valid, size);
+  if (!out) return NULL;
+  ms_text_write_utf8(out, text);
+  bool is_whole = !ferror(out);
+  if (fclose(out) == 0 && is_whole) return valid;
+  free(valid);
+  return NULL;
+}
+
+void ms_json_set_text(ms_document *doc, json_object *parent, const char *key, ms_text text) {
+  size_t size;
+  char *valid = valid_utf8(text, &size);
+  set(doc, parent, key, valid ? json_object_new_string_len(valid, (int)size) : NULL);
+  free(valid);
+}
+
+void ms_json_set_count_at(ms_document *doc, json_object *parent, ms_text key, uint64_t count) {
+  size_t size;
+  char *valid = valid_utf8(key, &size);
+  ms_json_set_count(doc, parent, valid, count);
+  free(valid);
+}
+
+void ms_json_set_source(ms_document *doc, json_object *parent, ms_text name, unsigned variant) {
+  ms_json_set_text(doc, parent, "source", name);
+  if (variant) ms_json_set_count(doc, parent, "variant", variant);
+}
+
+// JSON allows DEL and the C1 controls in a string, but a terminal would obey them.
+static void write_without_controls(FILE *out, const char *json) {
+  for (const uint8_t *at = (const uint8_t *)json; *at; at++) {
+    bool is_c1 = at[0] == 0xC2 && at[1] < 0xA0;
+    if (is_c1) at++;
+    if (is_c1 || *at == 0x7F)
+      fprintf(out, "\\u%04x", *at);
+    else
+      fputc_unlocked(*at, out);
+  }
+  fputc('\n', out);
+}
+
+int ms_document_finish(ms_document *doc, FILE *out) {
+  int flags = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE;
+  const char *json =
+      doc->root && !doc->failed ? json_object_to_json_string_ext(doc->root, flags) : NULL;
+  int error = json ? 0 : ENOMEM;
+  if (json) write_without_controls(out, json);
+  json_object_put(doc->root);
+  return error;
+}
