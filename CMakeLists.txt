@@ -3,6 +3,7 @@ project(moonscope VERSION 0.1.0 LANGUAGES C)
 
 option(MOONSCOPE_STRICT "Make warnings in Moonscope's own source errors" OFF)
 option(MOONSCOPE_SANITIZE "Build with ASan, UBSan and Lua's assertions" OFF)
+option(MOONSCOPE_PROBES "Look for USDT tracers; off only to measure what that costs" ON)
 option(MOONSCOPE_TESTS "Build the tests, benchmarks and examples" OFF)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")

@@ -8,6 +8,7 @@ void ms_bind_counters(lua_State *L);
 void ms_bind_tracepoints(lua_State *L);
 void ms_bind_compare(lua_State *L);
 void ms_bind_coverage(lua_State *L);
+void ms_bind_profiler(lua_State *L);
 
 // Pushes the `ev` that callbacks are given.
 void ms_push_event_object(lua_State *L);
@@ -32,11 +33,23 @@ void ms_drop_owner(lua_State *L, ms_owner *owner);
 
 // These set a field of the table on top of the stack.
 void ms_set_count(lua_State *L, const char *key, uint64_t count);
+void ms_set_seconds(lua_State *L, const char *key, uint64_t nanoseconds);
 void ms_set_text(lua_State *L, const char *key, const char *text);
+
+// These go through a table of options, which may be absent, with each key and value on the stack.
+bool ms_first_option(lua_State *L, int index);
+bool ms_next_option(lua_State *L, int index);
 
 // For the option whose key and value are on top of the stack, from the table at `index`.
 void ms_refuse_option(lua_State *L, int index, const char *choices);
 void ms_expect_option(lua_State *L, int index, bool is_right, const char *expected);
+
+const char *ms_string_or_empty(lua_State *L, int index); // "" for any other value.
+const char *ms_check_c_string(lua_State *L, int index);
+
+// Calls the value at `index` with those above it, and returns its results. It may yield. Whatever
+// the running function has begun ends when it returns.
+int ms_call_to_the_end(lua_State *L, int index);
 
 bool ms_is_callable(lua_State *L, int index);
 void ms_check_callable(lua_State *L, int index);

@@ -49,9 +49,7 @@ static int count(lua_State *L) {
 }
 
 static int save(lua_State *L) {
-  size_t size;
-  const char *path = luaL_checklstring(L, 1, &size);
-  luaL_argcheck(L, strlen(path) == size, 1, "path contains a zero byte");
+  const char *path = ms_check_c_string(L, 1);
   int error = moonscope_save(L, path);
   if (error != 0) return luaL_error(L, "cannot save %s: %s", path, strerror(error));
   lua_pushboolean(L, true);

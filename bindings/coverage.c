@@ -4,11 +4,7 @@
 #include "bindings/bindings.h"
 
 static int start(lua_State *L) {
-  if (!lua_isnoneornil(L, 1)) {
-    luaL_checktype(L, 1, LUA_TTABLE);
-    lua_pushnil(L);
-    if (lua_next(L, 1)) ms_refuse_option(L, 1, "there are none");
-  }
+  if (ms_first_option(L, 1)) ms_refuse_option(L, 1, "there are none");
   moonscope_coverage_start(L);
   return 0;
 }

@@ -10,5 +10,6 @@ int luaopen_moonscope(lua_State *L) {
   ms_bind_tracepoints(L);
   ms_bind_compare(L);
   ms_bind_coverage(L);
+  ms_bind_profiler(L);
   return 1;
 }

@@ -92,6 +92,74 @@ function ms.coverage.clear() end
 ---@return moonscope.SourceCoverage[] In order of name.
 function ms.coverage.snapshot() end
 
+---@class moonscope.ProfileOptions
+---@field mode? "cpu"|"wall"|"alloc"
+---@field hz? integer For cpu and wall: 1 to 10,000.
+---@field interval? integer For alloc: the mean number of bytes between samples.
+
+--- `total` is in seconds, or in alloc mode bytes.
+---@class moonscope.Weight
+---@field samples integer
+---@field total number
+---@field objects integer? In alloc mode.
+
+---@class moonscope.Frame
+---@field name string
+---@field source string? For a Lua function.
+---@field line integer?
+
+---@class moonscope.ProfileFunction: moonscope.Frame, moonscope.Weight
+---@field self number
+
+---@class moonscope.Stack: moonscope.Weight
+---@field frames moonscope.Frame[] From the leaf.
+---@field labels table<string, string>
+
+---@class moonscope.Profile: moonscope.Weight
+---@field mode "cpu"|"wall"|"alloc"
+---@field duration number Seconds for which the profiler ran.
+---@field dropped number The part of `total` that came past the limit on distinct stacks.
+---@field unplaced number The part of threads that are still inside a C function.
+---@field functions moonscope.ProfileFunction[] Most `self` first.
+---@field stacks moonscope.Stack[]
+
+ms.profiler = {}
+
+---@param options? moonscope.ProfileOptions
+function ms.profiler.start(options) end
+
+function ms.profiler.stop() end
+
+---@return boolean
+function ms.profiler.running() end
+
+function ms.profiler.clear() end
+
+---@return moonscope.Profile
+function ms.profiler.snapshot() end
+
+--- Labels the samples and spans under one call, and of the coroutines made there.
+---@param key string
+---@param value string
+---@param f function
+---@param ... any
+---@return any ...
+function ms.label(key, value, f, ...) end
+
+--- In bytes. All but `heap` are the whole process's, and only where jemalloc is the allocator.
+---@return { heap: integer, allocated: integer?, resident: integer?, retained: integer? }
+function ms.memory() end
+
+--- Fires the `user` USDT probe.
+---@param name string
+---@param text? string
+---@param number? integer
+function ms.probe(name, text, number) end
+
+--- Whether a tracer is attached to the `user` probe.
+---@return boolean
+function ms.probe_enabled() end
+
 ---@alias moonscope.EventName
 ---| "line" | "call" | "return" | "c_call" | "c_return" | "error" | "catch"
 ---| "coroutine_begin" | "coroutine_end" | "resume" | "yield" | "load" | "instruction" | "branch"

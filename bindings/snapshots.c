@@ -45,3 +45,8 @@ void ms_set_text(lua_State *L, const char *key, const char *text) {
   lua_pushstring(L, text);
   lua_setfield(L, -2, key);
 }
+
+void ms_set_seconds(lua_State *L, const char *key, uint64_t nanoseconds) {
+  lua_pushnumber(L, (lua_Number)nanoseconds * 1e-9);
+  lua_setfield(L, -2, key);
+}

@@ -33,7 +33,7 @@ static int new_tracepoint(lua_State *L) {
 
 // The value is on top of the stack, above its key.
 static void read_option(lua_State *L, moonscope_filter *filter, int target_index) {
-  const char *name = lua_type(L, -2) == LUA_TSTRING ? lua_tostring(L, -2) : "";
+  const char *name = ms_string_or_empty(L, -2);
   if (strcmp(name, "target") == 0) {
     ms_expect_option(L, 2, lua_isfunction(L, -1), "a Lua function");
     lua_copy(L, -1, target_index);
@@ -61,10 +61,10 @@ static void read_option(lua_State *L, moonscope_filter *filter, int target_index
 // Reads the table at index 2, and pushes one value, which the filter may refer to.
 static moonscope_filter read_filter(lua_State *L) {
   moonscope_filter filter = {.size = sizeof filter};
-  luaL_checktype(L, 2, LUA_TTABLE);
   lua_pushnil(L);
   int target_index = lua_gettop(L);
-  for (lua_pushnil(L); lua_next(L, 2); lua_pop(L, 1)) read_option(L, &filter, target_index);
+  for (bool more = ms_first_option(L, 2); more; more = ms_next_option(L, 2))
+    read_option(L, &filter, target_index);
   return filter;
 }
 
@@ -101,17 +101,6 @@ static int rearm(lua_State *L) {
   return 0;
 }
 
-// Returning ends the block.
-static int finish_block(lua_State *L, int status, lua_KContext function_index) {
-  (void)status;
-  return lua_gettop(L) - (int)function_index + 1;
-}
-
-static int run_block(lua_State *L, int function_index) {
-  lua_callk(L, lua_gettop(L) - function_index, LUA_MULTRET, function_index, finish_block);
-  return finish_block(L, LUA_OK, function_index);
-}
-
 static int with(lua_State *L) {
   moonscope_tracepoint *tp = check_self(L);
   bool has_options = lua_istable(L, 2) && !ms_is_callable(L, 2);
@@ -121,14 +110,14 @@ static int with(lua_State *L) {
   const moonscope_filter *filter = has_options ? (options = read_filter(L), &options) : NULL;
   raise_refusal(L, moonscope_tracepoint_begin_with(L, tp, filter), filter);
   lua_settop(L, top);
-  return run_block(L, function_index);
+  return ms_call_to_the_end(L, function_index);
 }
 
 static int without(lua_State *L) {
   moonscope_tracepoint *tp = check_self(L);
   ms_check_callable(L, 2);
   raise_refusal(L, moonscope_tracepoint_begin_without(L, tp), NULL);
-  return run_block(L, 2);
+  return ms_call_to_the_end(L, 2);
 }
 
 static int instrumented(lua_State *L) {

@@ -80,6 +80,13 @@ edit(ldo.c "L->ci = ci;  /* go down to recovery" "ms_on_unwind(L, ci, status); <
 edit(ldo.c "restorestack(L, old_top));" "<> ms_on_catch(L, L, status);")
 edit(ldo.c "luaD_seterrorobj(L, status, func);" "<> ms_on_catch(L, L, status);")
 
+# Sampling.
+edit(ldo.c "lj.status = LUA_OK;" "ms_entry ms_before; ms_on_enter(L, &ms_before); <>")
+edit(ldo.c "return lj.status;" "ms_on_leave(L, &ms_before); <>")
+edit(lapi.c "luaD_callnoyield(L, func, nresults);" "ms_call_from_c(L, func, nresults);")
+edit(lmem.c "g->GCdebt += size;" "<> ms_on_allocation(L, size, tag != 0);")
+edit(lmem.c "(g->GCdebt + nsize) - osize;" "<> ms_on_allocation(L, nsize - osize, false);")
+
 # The collector.
 edit(lgc.c "static void markmt (global_State *g) {" "<> ms_on_mark_roots(g);")
 edit(lgc.c "if(isdecGCmodegen(g))" "ms_on_collector(L, MS_EVENT_GC_BEGIN); <>")

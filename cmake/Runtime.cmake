@@ -13,6 +13,7 @@ add_library(libmoonscope SHARED
 target_link_libraries(libmoonscope PRIVATE ms_recording PUBLIC ms_lua_headers)
 target_include_directories(libmoonscope INTERFACE "${PROJECT_SOURCE_DIR}/include")
 target_link_options(libmoonscope PRIVATE
-  "LINKER:--version-script=${exports}" LINKER:-Bsymbolic-functions)
+  "LINKER:--version-script=${exports}" LINKER:-Bsymbolic-functions
+  LINKER:-z,nodelete) # Its signal handler and thread destructor must outlive a dlclose.
 set_target_properties(libmoonscope PROPERTIES
   OUTPUT_NAME moonscope VERSION ${PROJECT_VERSION} SOVERSION 0 LINK_DEPENDS "${exports}")

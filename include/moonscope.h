@@ -273,6 +273,110 @@ typedef struct moonscope_comparison {
 MOONSCOPE_API void moonscope_compare(lua_State *L, moonscope_tracepoint *tp, int n_arguments,
                                      moonscope_comparison *result);
 
+// ---- Profiler
+
+// There is one profiler for the process. It samples every Lua state on every OS thread, and any
+// OS thread may call these functions at any time.
+typedef enum moonscope_profile_mode {
+  MOONSCOPE_PROFILE_CPU,
+  MOONSCOPE_PROFILE_WALL,
+  MOONSCOPE_PROFILE_ALLOC,
+} moonscope_profile_mode;
+
+enum {
+  MOONSCOPE_DEFAULT_HZ = 250,
+  MOONSCOPE_MAX_HZ = 10000,
+  MOONSCOPE_DEFAULT_INTERVAL = 64 << 10,
+  MOONSCOPE_MAX_INTERVAL = 1 << 30,
+};
+
+// Set `size` to sizeof(moonscope_profile_options). A field of zero has its default.
+typedef struct moonscope_profile_options {
+  size_t size;
+  moonscope_profile_mode mode;
+  unsigned hz;       // For cpu and wall.
+  unsigned interval; // For alloc: the mean number of bytes between samples.
+} moonscope_profile_options;
+
+// Start returns NULL, or why it was refused. `options` may be NULL. Start and stop are idempotent
+// and keep the samples, each mode's apart. Under `moonscope profile` they leave the profiler as
+// the command has set it, and so does clear.
+MOONSCOPE_API const char *moonscope_profiler_start(const moonscope_profile_options *options);
+MOONSCOPE_API void moonscope_profiler_stop(void);
+MOONSCOPE_API void moonscope_profiler_clear(void);
+MOONSCOPE_API bool moonscope_profiler_running(void);
+
+// Labels the samples and spans under the running C function, and of coroutines made there, until
+// moonscope_label_end or until that function ends. Begin returns 0, ENOMEM, or E2BIG for a 33rd
+// key. End returns false if the innermost thing that the function has begun is not a label.
+MOONSCOPE_API int moonscope_label_begin(lua_State *L, const char *key, const char *value);
+MOONSCOPE_API bool moonscope_label_end(lua_State *L);
+
+// A snapshot of the mode last started, for the caller to free. NULL with errno set if it fails.
+typedef struct moonscope_profile moonscope_profile;
+MOONSCOPE_API moonscope_profile *moonscope_profile_take(void);
+MOONSCOPE_API void moonscope_profile_free(moonscope_profile *profile);
+
+typedef struct moonscope_weight {
+  uint64_t samples;
+  uint64_t amount;  // The nanoseconds or bytes that they stand for.
+  uint64_t objects; // In alloc mode.
+} moonscope_weight;
+
+typedef struct moonscope_profile_total {
+  moonscope_profile_mode mode;
+  uint64_t duration; // Nanoseconds for which the profiler ran.
+  moonscope_weight all;
+  moonscope_weight dropped;  // The part that came past the limit on distinct stacks.
+  moonscope_weight unplaced; // The part of threads that are still inside a C function.
+} moonscope_profile_total;
+
+typedef struct moonscope_frame {
+  const char *name;
+  const char *source; // NULL unless it is a Lua function.
+  unsigned line;
+} moonscope_frame;
+
+typedef struct moonscope_profile_row {
+  moonscope_frame function;
+  moonscope_weight self, total;
+} moonscope_profile_row;
+
+typedef struct moonscope_stack {
+  moonscope_weight weight;
+  uint32_t next_frame, labels; // For the two functions below.
+} moonscope_stack;
+
+MOONSCOPE_API void moonscope_profile_totals(const moonscope_profile *profile,
+                                            moonscope_profile_total *row);
+
+// Each fills its last arguments and returns true, or returns false past the end. Functions have
+// the most self first, and a stack's frames start from its leaf.
+MOONSCOPE_API bool moonscope_profile_function(const moonscope_profile *profile, size_t index,
+                                              moonscope_profile_row *row);
+MOONSCOPE_API bool moonscope_profile_stack(const moonscope_profile *profile, size_t index,
+                                           moonscope_stack *row);
+MOONSCOPE_API bool moonscope_profile_next_frame(const moonscope_profile *profile,
+                                                moonscope_stack *stack, moonscope_frame *frame);
+MOONSCOPE_API bool moonscope_profile_label(const moonscope_profile *profile,
+                                           const moonscope_stack *stack, size_t index,
+                                           const char **key, const char **value);
+
+// In bytes. The last three are the whole process's, and are set only if `has_jemalloc` is.
+typedef struct moonscope_memory {
+  size_t heap;
+  bool has_jemalloc;
+  size_t allocated, resident, retained;
+} moonscope_memory;
+
+MOONSCOPE_API void moonscope_memory_of(lua_State *L, moonscope_memory *memory);
+
+// ---- USDT probes
+
+// Fires the `user` probe, and tells whether a tracer is attached to it.
+MOONSCOPE_API void moonscope_probe(const char *name, const char *text, int64_t number);
+MOONSCOPE_API bool moonscope_probe_enabled(void);
+
 // ---- Recordings
 
 // Writes what the instruments have gathered so far, for `moonscope report`. Returns 0, or an errno
@@ -287,7 +391,7 @@ MOONSCOPE_API bool moonscope_is_measured(void);
 MOONSCOPE_API bool moonscope_is_repeatable(void);
 
 // A signal handler for a process that is measured. It saves every state's recording, and then
-// lets the signal end the process. The library itself installs no handler.
+// lets the signal end the process. The library does not install it.
 MOONSCOPE_API void moonscope_die_by_signal(int signal);
 
 #ifdef __cplusplus

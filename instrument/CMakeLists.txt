@@ -1,7 +1,9 @@
 add_library(ms_instrument OBJECT
-  audience.c c_names.c compare.c counters.c coverage.c delivery.c event.c facts.c filter.c libraries.c load.c memory.c
-  meter.c silence.c sites.c snapshot.c source_text.c sources.c state.c thread.c tracepoint.c
-  usage.c whole_run.c)
+  attention.c audience.c compare.c counters.c coverage.c delivery.c event.c facts.c filter.c
+  function_names.c heap.c labels.c libraries.c load.c locks.c memory.c meter.c probes.c
+  profile_run.c profile_snapshot.c profiler.c run_file.c run_settings.c sampler.c silence.c
+  sites.c snapshot.c source_text.c sources.c stacks.c state.c thread.c tracepoint.c usage.c
+  whole_run.c)
 target_link_libraries(ms_instrument PRIVATE ms_settings ms_lua_headers ms_recording)
 # The other models of thread-local storage may call malloc, which a signal handler must not.
 target_compile_options(ms_instrument PRIVATE -ftls-model=initial-exec)

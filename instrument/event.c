@@ -1,8 +1,7 @@
 // What a callback can ask about its event.
 #include <lauxlib.h>
 
-#include "instrument/c_names.h"
-#include "instrument/state.h"
+#include "instrument/function_names.h"
 #include "vm/bytecode.h"
 
 #define SAME(name) \
@@ -67,7 +66,7 @@ const char *moonscope_event_reason(const moonscope_event *event) {
 }
 
 size_t moonscope_event_heap_bytes(const moonscope_event *event) {
-  return ms_vm_event_heap_bytes(event);
+  return ms_vm_heap_bytes(event->thread);
 }
 
 void moonscope_event_push_source(lua_State *L, const moonscope_event *event) {
@@ -82,27 +81,13 @@ void moonscope_event_push_thread(lua_State *L, const moonscope_event *event) {
   ms_vm_push_event_thread(L, event);
 }
 
-static void push_c_name(lua_State *L, const moonscope_event *event) {
-  ms_vm_push_event_function(L, event);
-  if (ms_replace_with_library_name(L)) return;
-  lua_Debug call = {.name = NULL};
-  if (event->frame && lua_getstack(event->thread, ms_vm_event_level(event), &call))
-    lua_getinfo(event->thread, "n", &call);
-  lua_pushstring(L, call.name);
-}
-
 void moonscope_event_push_name(lua_State *L, const moonscope_event *event) {
+  char buffer[MS_NAME_BUFFER_SIZE];
   const ms_proto *proto = ms_vm_event_proto(event);
-  const ms_function *function = proto ? ms_vm_function_of(proto) : NULL;
-  if (ms_vm_event_c_function(event)) {
-    push_c_name(L, event);
-  } else if (!function) {
-    lua_pushnil(L);
-  } else if (function->name || function == function->source->functions) {
-    lua_pushstring(L, function->name ? function->name : "main chunk");
-  } else {
-    lua_pushfstring(L, "%s:%d", function->source->name, ms_vm_outline_of(proto).line);
-  }
+  bool has_c_frame = event->frame && ms_vm_event_c_function(event);
+  lua_pushstring(L, proto         ? ms_lua_function_name(proto, buffer)
+                    : has_c_frame ? ms_c_function_name(event->thread, event->frame)
+                                  : NULL);
 }
 
 void moonscope_event_push_error(lua_State *L, const moonscope_event *event) {

@@ -21,4 +21,15 @@ void ms_avoid_the_heap(void);
 #include <uthash.h>
 #include <utlist.h>
 
+// Empties a table, and calls `release` on each item.
+#define MS_HASH_FREE(table, release)          \
+  do {                                        \
+    __typeof__(table) each_ = (table), next_; \
+    HASH_CLEAR(hh, table);                    \
+    for (; each_; each_ = next_) {            \
+      next_ = each_->hh.next;                 \
+      release(each_);                         \
+    }                                         \
+  } while (0)
+
 #endif

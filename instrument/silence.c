@@ -70,10 +70,5 @@ void ms_silences_lift(ms_tracing *tracing, moonscope_tracepoint *tp) {
 }
 
 void ms_silences_free(ms_tracing *tracing) {
-  silence *each = tracing->silences;
-  HASH_CLEAR(hh, tracing->silences);
-  for (silence *next; each; each = next) {
-    next = each->hh.next;
-    free(each);
-  }
+  MS_HASH_FREE(tracing->silences, free);
 }

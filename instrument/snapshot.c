@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "instrument/facts.h"
+#include "instrument/profiler.h"
 #include "recording/file.h"
 
 #define LUA_RELEASE_TEXT LUA_VERSION_MAJOR "." LUA_VERSION_MINOR "." LUA_VERSION_RELEASE
@@ -73,11 +74,20 @@ static Ms__Tally *describe_tally(entry *entry, ms_tally *tally) {
   return &entry->tally;
 }
 
-static Ms__Recording *describe_tallies(ms_tally *tallies, size_t count) {
+void ms_describe_empty_recording(Ms__Recording *recording, const char *directory) {
+  ms__recording__init(recording);
+  recording->format_version = MS_FORMAT_VERSION;
+  recording->lua_release = LUA_RELEASE_TEXT;
+  recording->n_opcodes = MS_OPCODE_COUNT;
+  recording->opcodes = (char **)ms_opcode_names;
+  recording->directory = bytes_of(directory);
+}
+
+static Ms__Recording *describe_tallies(ms_tally *tallies, size_t count, const char *directory) {
   Ms__Recording *recording =
       ms_allocate(sizeof *recording + count * (sizeof(entry) + 3 * sizeof(void *)));
   if (!recording) return NULL;
-  ms__recording__init(recording);
+  ms_describe_empty_recording(recording, directory);
   entry *entry = (void *)(recording + 1);
   recording->sources = (void *)(entry + count);
   Ms__Function **functions = (void *)(recording->sources + count), *function = NULL;
@@ -109,20 +119,23 @@ Ms__Recording *ms_snapshot(ms_state *state, ms_meter *meters, size_t n_meters) {
   }
   size_t count = 0;
   ms_tally *tallies = list_tallies(meters, n_meters, &count);
-  Ms__Recording *recording = describe_tallies(tallies, count);
-  if (!recording) return NULL;
-  recording->format_version = MS_FORMAT_VERSION;
-  recording->lua_release = LUA_RELEASE_TEXT;
-  recording->n_opcodes = MS_OPCODE_COUNT;
-  recording->opcodes = (char **)ms_opcode_names;
-  recording->kinds = kinds;
-  recording->directory = bytes_of(state->directory);
+  Ms__Recording *recording = describe_tallies(tallies, count, state->directory);
+  if (recording) recording->kinds = kinds;
   return recording;
 }
 
-int ms_snapshot_save(ms_state *state, ms_meter *meters, size_t n_meters, const char *path) {
+static int write_to(const Ms__Recording *recording, void *path) {
+  return ms_recording_write(recording, path);
+}
+
+int ms_save_with_profiles(const Ms__Recording *recording, const char *path) {
+  return ms_profiler_lend(recording, write_to, (void *)path);
+}
+
+int ms_snapshot_save(ms_state *state, ms_meter *meters, size_t n_meters, const char *path,
+                     int (*write)(const Ms__Recording *recording, const char *path)) {
   Ms__Recording *recording = ms_snapshot(state, meters, n_meters);
-  int error = recording ? ms_recording_write(recording, path) : ENOMEM;
+  int error = recording ? write(recording, path) : ENOMEM;
   ms_release(recording);
   return error;
 }

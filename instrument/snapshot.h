@@ -9,7 +9,11 @@
 // memory ran out, now or while counting. This is safe in a signal handler that avoids the heap.
 Ms__Recording *ms_snapshot(ms_state *state, ms_meter *meters, size_t n_meters);
 
-// Returns 0 or an errno value.
-int ms_snapshot_save(ms_state *state, ms_meter *meters, size_t n_meters, const char *path);
+void ms_describe_empty_recording(Ms__Recording *recording, const char *directory);
+
+// These return 0 or an errno value. The first is a `write` for the second.
+int ms_save_with_profiles(const Ms__Recording *recording, const char *path);
+int ms_snapshot_save(ms_state *state, ms_meter *meters, size_t n_meters, const char *path,
+                     int (*write)(const Ms__Recording *recording, const char *path));
 
 #endif

@@ -6,6 +6,9 @@
 
 #include "instrument/audience.h"
 #include "instrument/facts.h"
+#include "instrument/function_names.h"
+#include "instrument/run_settings.h"
+#include "instrument/sampler.h"
 #include "instrument/whole_run.h"
 #include "vm/observer.h"
 
@@ -14,9 +17,9 @@ ms_state *ms_observe_new_state(ms_engine *engine) {
   if (!state) return NULL;
   state->engine = engine;
   for (int index = 0; index < MS_SWITCH_COUNT; index++) state->switches[index].kinds = 1U << index;
-  if (!moonscope_is_measured()) {
-    state->directory = getcwd(NULL, 0);
-  } else if (!ms_run_begin(state)) {
+  state->directory = moonscope_is_measured() ? strdup(ms_settings.base) : getcwd(NULL, 0);
+  if (moonscope_is_measured() && (!state->directory || !ms_run_begin(state))) {
+    free(state->directory);
     free(state);
     return NULL;
   }
@@ -31,6 +34,8 @@ void ms_observe_free_state(ms_state *state) {
   if (state->run) ms_run_end(state);
   for (int index = 0; index < MS_SWITCH_COUNT; index++)
     ms_meter_discard(state, &state->switches[index]);
+  ms_forget_c_names(state);
+  ms_sampler_forget();
   free(state->directory);
   free(state);
 }

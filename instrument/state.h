@@ -3,6 +3,7 @@
 #define MS_INSTRUMENT_STATE_H
 
 #include "instrument/meter.h"
+#include "instrument/probes.h"
 #include "instrument/tracepoint.h"
 #include "vm/vm.h"
 
@@ -23,6 +24,8 @@ typedef struct ms_state {
   uint64_t n_threads_made;
 
   ms_tracing tracing;
+  ms_probes probes;
+  struct ms_c_name *c_names;
 
   struct ms_run *run; // NULL unless a command measures the process.
 } ms_state;

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "instrument/labels.h"
 #include "vm/observer.h"
 
 ms_thread *ms_thread_of(lua_State *L) {
@@ -37,6 +38,7 @@ void ms_observe_closed(ms_thread *thread, ptrdiff_t position) {
 
 void ms_observe_free_thread(ms_thread *thread) {
   ms_observe_closed(thread, 0);
+  ms_label_release(thread->labels);
   free(thread->open_calls.items);
   free(thread);
 }

@@ -22,6 +22,7 @@ typedef struct ms_thread {
   ms_state *state;
   uint64_t id; // From 1, and never used again.
   ms_scope *innermost_scope;
+  struct ms_label *labels;
 } ms_thread;
 
 // Makes the record if there is none. Returns NULL if memory ran out.

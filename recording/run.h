@@ -8,6 +8,12 @@
 #define MS_RUN_BASE "MOONSCOPE_RUN_BASE"     // The real path that source names are relative to.
 #define MS_RUN_REPEATABLE "MOONSCOPE_RUN_REPEATABLE" // If it is set, seeds and addresses are fixed.
 
+// With KIND_PROFILE: a ProfileMode, hz, the interval and the toggle signal, as decimal numbers with
+// spaces between them. 0 stands for the default, or for no signal. The process then has one more
+// recording, for its profile. Each time that the signal stops the profiler, the process saves that
+// and keeps its first file.
+#define MS_RUN_PROFILE "MOONSCOPE_RUN_PROFILE"
+
 // Each Lua state makes an empty file in the folder, "PID-UNIQUE" with the first ending. When the
 // state ends it saves its recording under the second and removes the first. If it cannot save, it
 // renames the first to the third, followed by the errno value, which works on a full disk.

@@ -1,10 +1,13 @@
 include(LuaEdits)
 
 add_library(ms_vm OBJECT
-  edges.c event.c lua_core.c names.c opcodes.c protos.c report.c slots.c stage.c vm.c)
+  c_names.c edges.c event.c lua_core.c names.c opcodes.c protos.c report.c sampling.c slots.c
+  stage.c vm.c)
 target_include_directories(ms_vm SYSTEM PRIVATE "${LUA_EDITED_DIR}")
 target_link_libraries(ms_vm PRIVATE ms_settings lua_upstream_settings)
 target_compile_definitions(ms_vm PRIVATE $<$<BOOL:${MOONSCOPE_SANITIZE}>:LUAI_ASSERT>)
+
+target_compile_definitions(ms_vm PRIVATE $<$<NOT:$<BOOL:${MOONSCOPE_PROBES}>>:MS_WITHOUT_PROBES>)
 
 # Lua's API is visible and its internals mark themselves hidden. The GCC options keep each
 # opcode's dispatch apart, which is what lets the processor predict it.

@@ -37,6 +37,11 @@ static inline uint32_t ms_slot_of_key(const Proto *proto, uintptr_t key) {
   return (uint32_t)((key - ms_edge_key(proto->code, 0)) / sizeof(int64_t));
 }
 
+static inline int ms_origin_of_key(const Proto *proto, uintptr_t key) {
+  uint32_t slot = ms_slot_of_key(proto, key), first_resumed = ms_resumed_slot(proto, 0);
+  return (int)(slot < first_resumed ? slot / 2 : slot - first_resumed);
+}
+
 static inline ms_flow ms_flow_of(Instruction instruction) {
 #define MS_FLOW_ROW(name, flow, ...) [OP_##name] = MS_FLOW_##flow,
   static const uint8_t flows[NUM_OPCODES] = {MS_OPCODES(MS_FLOW_ROW)};

@@ -92,6 +92,11 @@ enum { MS_IGNORED_C_FUNCTIONS = 128 };
 typedef struct ms_engine {
   ms_mode now;
   ms_mode wanted; // What `now` is outside callbacks.
+  // Equal to the probes' semaphores unless the state's attention is due. See vm/sampling.h.
+  _Atomic uint64_t calm;
+  int64_t bytes_to_sample;          // When this goes below zero, the allocation is reported.
+  const ms_frame *collecting_frame; // The frame that the collector is running in, or NULL.
+  uint64_t sampler_generation;
   struct ms_state *state;
   struct ms_stage *stage; // Where the running callback runs, or else where the next one will.
   struct ms_callback *sole_callback; // See vm/shortcuts.h. May be NULL.

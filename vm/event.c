@@ -46,10 +46,6 @@ int ms_vm_event_line(const ms_event *event) {
   return proto->lineinfo ? luaG_getfuncline(proto, pc - 1) : 0;
 }
 
-size_t ms_vm_event_heap_bytes(const ms_event *event) {
-  return gettotalbytes(G(event->thread));
-}
-
 void ms_vm_push_event_thread(lua_State *L, const ms_event *event) {
   TValue thread;
   setthvalue(L, &thread, event->thread);

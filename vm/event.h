@@ -61,7 +61,6 @@ uintptr_t ms_vm_event_c_function(const ms_event *event);
 int ms_vm_event_pc(const ms_event *event);
 
 int ms_vm_event_line(const ms_event *event); // 0 if there is none.
-size_t ms_vm_event_heap_bytes(const ms_event *event);
 
 // These push onto L, which may be any thread but the event's. Those with a result say how many.
 void ms_vm_push_event_thread(lua_State *L, const ms_event *event);

@@ -12,11 +12,15 @@ typedef struct ms_handoff {
   uintptr_t first_edge; // For the stepping loop, if a yield interrupted the function; else 0.
 } ms_handoff;
 
-// All that can be due between two dispatches: the program's hooks, events, then the count.
+// All that can be due between two dispatches: a pause, the program's hooks, events, then the count.
 // Returns the loop that must make the next dispatch.
 static __attribute__((noinline)) ms_loop attend_to_edge(lua_State *L, CallInfo *ci,
                                                         const Instruction *pc, uintptr_t edge,
                                                         bool trap, unsigned fired) {
+  if (ms_attention_is_due(L)) {
+    int origin = ms_origin_of_key(ci_func(ci)->p, edge);
+    ms_observe_pause(&(ms_pause){.thread = L, .has_new_frame = origin == 0, .pc = origin});
+  }
   if (trap) {
     ci->u.l.ms_edge = edge; // The hook may yield.
     trap = luaG_traceexec(L, pc);
@@ -133,8 +137,7 @@ void ms_continue_after_yield(lua_State *L, CallInfo *ci) {
   uintptr_t edge = flow == MS_FLOW_TFORCALL ? ci->u.l.ms_edge : ms_edge_key(from, 0);
   bool skipped_its_jump = ci->u.l.savedpc > from;
   if (!skipped_its_jump) {
-    int origin = (int)ms_slot_of_key(proto, edge) / 2;
-    edge = ms_key_of_slot(proto, ms_resumed_slot(proto, origin));
+    edge = ms_key_of_slot(proto, ms_resumed_slot(proto, ms_origin_of_key(proto, edge)));
   }
   continue_along(L, ci, edge);
 }

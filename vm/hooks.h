@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-#include "vm/observer.h"
+#include "vm/attention.h"
 #include "vm/report.h"
 #include "vm/stage.h"
 
@@ -48,7 +48,7 @@ void ms_continue_after_hook(lua_State *L, CallInfo *ci);
 
 static inline void ms_on_new_state(lua_State *L) {
   G(L)->totalbytes -= MS_STATE_FIELDS;
-  G(L)->ms = (ms_engine){.newest_epoch = MS_EPOCH_NEVER};
+  G(L)->ms = (ms_engine){.newest_epoch = MS_EPOCH_NEVER, .bytes_to_sample = INT64_MAX};
   L->ms = NULL;
 }
 
@@ -58,6 +58,8 @@ static inline void ms_on_open_state(lua_State *L) {
 }
 
 static inline void ms_on_last_finalizer(lua_State *L) {
+  // os.exit closes a state from within, and never comes back.
+  if (MS_RELAXED(ms_running_here.engine) == &G(L)->ms) ms_set_running(NULL, NULL, NULL);
   if (G(L)->ms.state) ms_observe_closing(G(L)->ms.state);
 }
 
@@ -68,9 +70,10 @@ static inline void ms_on_free_state(lua_State *L) {
   ms_vm_free_stages(&G(L)->ms);
 }
 
-static inline void ms_on_new_thread(lua_State *thread) {
+static inline void ms_on_new_thread(lua_State *L, lua_State *thread) {
   G(thread)->GCdebt -= MS_THREAD_FIELDS;
   thread->ms = NULL;
+  if (l_unlikely(L->ms)) ms_observe_new_thread(L->ms, thread);
 }
 
 static inline void ms_on_free_thread(lua_State *thread) {
@@ -83,7 +86,7 @@ static inline void ms_on_free_thread(lua_State *thread) {
 #undef luai_userstatethread
 #undef luai_userstatefree
 #define luai_userstateopen(L) ms_on_open_state(L)
-#define luai_userstatethread(L, thread) ms_on_new_thread(thread)
+#define luai_userstatethread(L, thread) ms_on_new_thread(L, thread)
 #define luai_userstatefree(L, thread) ms_on_free_thread(thread)
 
 static inline void ms_on_new_proto(lua_State *L, Proto *proto) {
@@ -101,6 +104,7 @@ static inline void ms_on_free_proto(lua_State *L, Proto *proto) {
 // ---- Calls and returns
 
 static inline void ms_on_c_call(lua_State *L, lua_CFunction function) {
+  ms_give_attention(L, true);
   if (ms_is_watched(L, MS_WATCH_C_CALLS) &&
       *ms_ignored_c_function(&G(L)->ms, (uintptr_t)function) != (uintptr_t)function)
     ms_report_c_call(L);
@@ -111,6 +115,7 @@ static inline void ms_on_close(lua_State *L, StkId level) {
 }
 
 static inline void ms_on_return(lua_State *L, CallInfo *ci, int n_results) {
+  ms_give_attention(L, false);
   if (l_likely(!(ci->callstatus & (MS_FRAME_HELD | MS_FRAME_WATCHED)))) return;
   if (ci->callstatus & MS_FRAME_HELD) ms_on_close(L, MS_STACK(ci->func));
   if (ci->callstatus & MS_FRAME_WATCHED) ms_report_return(L, ci, n_results);
@@ -118,6 +123,7 @@ static inline void ms_on_return(lua_State *L, CallInfo *ci, int n_results) {
 
 // Returns where `callee` is afterwards.
 static inline StkId ms_on_tail_call(lua_State *L, CallInfo *ci, StkId callee) {
+  ms_give_attention(L, false);
   return l_unlikely(ci->callstatus & MS_FRAME_WATCHED) ? ms_report_tail_call(L, ci, callee)
                                                        : callee;
 }
@@ -211,6 +217,8 @@ static inline const TValue *ms_anchored(const ms_anchor *anchor) {
   }
 
 static inline void ms_on_collector(lua_State *L, ms_event_type type) {
+  ms_give_attention(L, false);
+  G(L)->ms.collecting_frame = type == MS_EVENT_GC_BEGIN ? L->ci : NULL;
   if (ms_is_watched(L, MS_WATCH_COLLECTOR))
     ms_observe_event(G(L)->ms.state, &(ms_event){.type = type, .thread = L});
 }

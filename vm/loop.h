@@ -23,6 +23,13 @@ enum { MS_OPCODES(FLOW_CONSTANT) };
 #undef dojump
 #define dojump(ci, i, e) { pc += GETARG_sJ(i) + e; trap |= ci->u.l.trap; }
 
+// An allocation that is sampled sets the frame's trap, so that it is charged to this instruction.
+#undef checkGC
+#define checkGC(L, live_end) {                                                           \
+  luaC_condGC(L, (savepc(L), MS_STACK(L->top) = (live_end)), updatetrap(ci));            \
+  trap |= ci->u.l.trap;                                                                  \
+}
+
 // These two tell which exit an opcode takes. A loop's opcodes read Bx only in order to jump.
 #undef donextjump
 #define donextjump(ci) { jumped = true; dojump(ci, *pc, 1); }
@@ -35,7 +42,8 @@ enum { MS_OPCODES(FLOW_CONSTANT) };
          (ci->u.l.ms_edge = ms_edge_key(pc, 0)))
 
 #define REPORT_SHORT_RETURN()                                                            \
-  (void)(THIS_FLOW_IS(NOWHERE) && l_unlikely(ci->callstatus & MS_FRAME_WATCHED) &&       \
+  (void)(THIS_FLOW_IS(NOWHERE) &&                                                        \
+         (l_unlikely(ci->callstatus & MS_FRAME_WATCHED) || ms_attention_is_due(L)) &&    \
          (savepc(L), report_short_return(L, ci, i), updatebase(ci)))
 
 // The `if` is there to give `this_flow` a scope: the opcode's block, which follows.
@@ -90,7 +98,8 @@ enum { MS_OPCODES(FLOW_CONSTANT) };
 #define vmfetch()                                                                        \
   slot_offset = cl->p->ms.slot_offset;                                                   \
   if (THIS_LOOP == MS_LOOP_STEPPING) TAKE_EDGE(KEY_PLUS, first_edge(handoff, pc), 0, true) \
-  else TAKE_EDGE(KEY_AT, pc, 0, trap || G(L)->ms.now.epoch != ENTRY_EPOCH)               \
+  else TAKE_EDGE(KEY_AT, pc, 0,                                                          \
+                 trap || G(L)->ms.now.epoch != ENTRY_EPOCH || ms_attention_is_due(L))    \
   if (false) {                                                                           \
   armed:                                                                                 \
     /* Take the count back meanwhile: if a callback fails, there is no dispatch. */      \

@@ -5,6 +5,7 @@
 #include <lua.h>
 
 #include "vm/event.h"
+#include "vm/sampling.h"
 
 // Whether Lua's seeds are to be fixed.
 bool ms_observe_is_repeatable(void);
@@ -41,7 +42,18 @@ void ms_observe_silence(struct ms_callback *callback, const ms_event *event);
 // Any other event but a return.
 void ms_observe_event(struct ms_state *state, ms_event *event);
 
+// The calling OS thread is about to run this state, after running none or another.
+// The state may not be complete yet.
+void ms_observe_entry(ms_engine *engine);
+
+// A state whose attention was due has stopped. Only with a new frame may this use the Lua heap.
+void ms_observe_pause(const ms_pause *pause);
+
+// `bytes_to_sample` has run out. The stack is in no state to be read.
+void ms_observe_allocation(lua_State *L, size_t size, bool is_object);
+
 // The rest concern only threads that have a record.
+void ms_observe_new_thread(struct ms_thread *maker, lua_State *made);
 void ms_observe_free_thread(struct ms_thread *thread);
 void ms_observe_enter_coroutine(struct ms_thread *thread);
 void ms_observe_leave_coroutine(struct ms_thread *thread);

@@ -62,6 +62,8 @@ MS_INLINE int take_shortcut(lua_State *L, CallInfo *ci, const Instruction *pc, i
 // RETURN0 and RETURN1 bypass luaD_poscall, which reports every other return.
 static __attribute__((noinline)) void report_short_return(lua_State *L, CallInfo *ci,
                                                           Instruction i) {
+  ms_give_attention(L, false);
+  if (!(ci->callstatus & MS_FRAME_WATCHED)) return;
   MS_STACK(L->top) = ms_end_of_registers(ci);
   ms_event event;
   ms_describe_return(&event, L, ci, MS_REASON_RETURN, MS_STACK(ci->func) + 1 + GETARG_A(i),

@@ -26,6 +26,10 @@ Proto *ms_vm_proto_at(lua_State *L, int index) {
   return ((const LClosure *)lua_topointer(L, index))->p;
 }
 
+size_t ms_vm_heap_bytes(lua_State *L) {
+  return gettotalbytes(G(L));
+}
+
 void ms_vm_each_proto(lua_State *L, void (*visit)(const Proto *proto, void *data), void *data) {
   for (GCObject *object = G(L)->allgc; object; object = object->next)
     if (object->tt == LUA_VPROTO && !isdead(G(L), object)) visit(gco2p(object), data);

@@ -8,6 +8,8 @@
 
 ms_engine *ms_vm_engine(lua_State *L);
 
+size_t ms_vm_heap_bytes(lua_State *L);
+
 // Where the observer keeps its record of a thread.
 struct ms_thread **ms_vm_thread_record(lua_State *L);
 

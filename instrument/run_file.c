@@ -1,0 +1,52 @@
+#include "instrument/run_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "instrument/run_settings.h"
+#include "recording/run.h"
+
+enum { ENDING_ROOM = 32 };
+
+char *ms_run_file_begin(void) {
+  char *marker;
+  if (asprintf(&marker, "%s/%d-XXXXXX" MS_RUN_STARTED, ms_settings.folder, getpid()) < 0)
+    return NULL;
+  int file = mkostemps(marker, sizeof MS_RUN_STARTED - 1, O_CLOEXEC);
+  if (file >= 0) {
+    close(file);
+    return marker;
+  }
+  // A process that outlives the command finds the folder gone, and has no one to tell.
+  if (errno != ENOENT) fprintf(stderr, "moonscope: cannot write in %s: %m\n", ms_settings.folder);
+  free(marker);
+  return NULL;
+}
+
+static void write_decimal(char *out, int number) {
+  int unit = 1;
+  while (number / unit >= 10) unit *= 10;
+  for (; unit > 0; unit /= 10) *out++ = (char)('0' + number / unit % 10);
+  *out = '\0';
+}
+
+void ms_run_file_save(const char *marker, bool is_last, int (*write)(void *data, const char *path),
+                      void *data) {
+  if (!marker) return;
+  char path[PATH_MAX + ENDING_ROOM];
+  char *ending = stpcpy(path, marker) - (sizeof MS_RUN_STARTED - 1);
+  stpcpy(ending, MS_RUN_SAVED);
+  int error = write(data, path);
+  if (!is_last) return;
+  if (error == 0) {
+    unlink(marker);
+  } else {
+    write_decimal(stpcpy(ending, MS_RUN_FAILED), error);
+    rename(marker, path);
+  }
+}
