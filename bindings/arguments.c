@@ -1,5 +1,6 @@
 // Argument checks that Lua's auxiliary library lacks.
 #include <lauxlib.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "bindings/bindings.h"
@@ -62,4 +63,12 @@ void ms_expect_option(lua_State *L, int index, bool is_right, const char *expect
                                                      : luaL_typename(L, -1);
   luaL_argerror(L, index,
                 lua_pushfstring(L, "option '%s' must be %s, got %s", name, expected, got));
+}
+
+unsigned ms_check_option_range(lua_State *L, int index, unsigned least, unsigned most) {
+  lua_Integer number = lua_type(L, -1) == LUA_TNUMBER ? lua_tointeger(L, -1) : 0;
+  char range[48];
+  snprintf(range, sizeof range, "from %u to %u", least, most);
+  ms_expect_option(L, index, number >= least && number <= most, range);
+  return (unsigned)number;
 }

@@ -9,6 +9,8 @@ void ms_bind_tracepoints(lua_State *L);
 void ms_bind_compare(lua_State *L);
 void ms_bind_coverage(lua_State *L);
 void ms_bind_profiler(lua_State *L);
+void ms_bind_timeline(lua_State *L);
+void ms_bind_spans(lua_State *L, moonscope_timeline *tl);
 
 // Pushes the `ev` that callbacks are given.
 void ms_push_event_object(lua_State *L);
@@ -43,6 +45,7 @@ bool ms_next_option(lua_State *L, int index);
 // For the option whose key and value are on top of the stack, from the table at `index`.
 void ms_refuse_option(lua_State *L, int index, const char *choices);
 void ms_expect_option(lua_State *L, int index, bool is_right, const char *expected);
+unsigned ms_check_option_range(lua_State *L, int index, unsigned least, unsigned most);
 
 const char *ms_string_or_empty(lua_State *L, int index); // "" for any other value.
 const char *ms_check_c_string(lua_State *L, int index);

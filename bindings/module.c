@@ -11,5 +11,6 @@ int luaopen_moonscope(lua_State *L) {
   ms_bind_compare(L);
   ms_bind_coverage(L);
   ms_bind_profiler(L);
+  ms_bind_timeline(L);
   return 1;
 }

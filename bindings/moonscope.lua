@@ -160,6 +160,86 @@ function ms.probe(name, text, number) end
 ---@return boolean
 function ms.probe_enabled() end
 
+--- A duration is a number of seconds, or a string such as "5ms".
+---@class moonscope.TimelineOptions
+---@field capacity? integer Events in the ring.
+---@field calls? boolean Also make spans of calls, collections and yields.
+---@field keep? string|number "all", a duration, or a percentile such as "p99".
+---@field min_duration? string|number
+
+--- Times are in seconds.
+---@class moonscope.SpanRow
+---@field name string
+---@field place string? Where a Lua function is defined.
+---@field kind "span"|"call"|"gc"|"suspended"
+---@field track integer One for each coroutine. The main thread's is 1.
+---@field depth integer
+---@field start number
+---@field duration number
+---@field unfinished boolean
+---@field tags table<string, string|number|boolean>
+
+---@class moonscope.Point
+---@field kind "mark"|"link_out"|"link_in"
+---@field name string?
+---@field link integer?
+---@field track integer
+---@field time number
+
+---@class moonscope.Latency
+---@field name string
+---@field place string?
+---@field count integer
+---@field total number
+---@field p50 number
+---@field p90 number
+---@field p99 number
+---@field max number
+
+---@class moonscope.Trace
+---@field spans moonscope.SpanRow[] By track, and then each before those within it.
+---@field points moonscope.Point[]
+---@field latencies moonscope.Latency[]
+---@field dropped integer
+
+ms.timeline = {}
+
+---@param options? moonscope.TimelineOptions
+function ms.timeline.start(options) end
+
+function ms.timeline.stop() end
+
+---@return boolean
+function ms.timeline.running() end
+
+function ms.timeline.clear() end
+
+---@return moonscope.Trace
+function ms.timeline.snapshot() end
+
+--- Valid in its own coroutine, until it is closed.
+---@class moonscope.Span
+local Span = {}
+
+---@param key string
+---@param value string|number|boolean
+---@return moonscope.Span
+function Span:tag(key, value) end
+
+--- Opens a span, for a `<close>` variable.
+---@param name string
+---@return moonscope.Span
+function ms.span(name) end
+
+---@param name string
+function ms.mark(name) end
+
+---@return integer link
+function ms.link_out() end
+
+---@param link integer
+function ms.link_in(link) end
+
 ---@alias moonscope.EventName
 ---| "line" | "call" | "return" | "c_call" | "c_return" | "error" | "catch"
 ---| "coroutine_begin" | "coroutine_end" | "resume" | "yield" | "load" | "instruction" | "branch"

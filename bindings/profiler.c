@@ -1,20 +1,11 @@
 // ms.profiler, ms.label, ms.memory and the user probe.
 #include <errno.h>
 #include <lauxlib.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "bindings/bindings.h"
 
 static const char *const mode_names[] = {"cpu", "wall", "alloc", NULL};
-
-static unsigned read_count(lua_State *L, lua_Integer most) {
-  lua_Integer count = lua_type(L, -1) == LUA_TNUMBER ? lua_tointeger(L, -1) : 0;
-  char range[32];
-  snprintf(range, sizeof range, "from 1 to %lld", (long long)most);
-  ms_expect_option(L, 1, count >= 1 && count <= most, range);
-  return (unsigned)count;
-}
 
 static moonscope_profile_mode read_mode(lua_State *L) {
   int mode = 0;
@@ -30,9 +21,9 @@ static int start(lua_State *L) {
     if (strcmp(name, "mode") == 0) {
       options.mode = read_mode(L);
     } else if (strcmp(name, "hz") == 0) {
-      options.hz = read_count(L, MOONSCOPE_MAX_HZ);
+      options.hz = ms_check_option_range(L, 1, 1, MOONSCOPE_MAX_HZ);
     } else if (strcmp(name, "interval") == 0) {
-      options.interval = read_count(L, MOONSCOPE_MAX_INTERVAL);
+      options.interval = ms_check_option_range(L, 1, 1, MOONSCOPE_MAX_INTERVAL);
     } else {
       ms_refuse_option(L, 1, "the options are mode, hz, interval");
     }

@@ -371,6 +371,157 @@ typedef struct moonscope_memory {
 
 MOONSCOPE_API void moonscope_memory_of(lua_State *L, moonscope_memory *memory);
 
+// ---- Timeline
+
+// A state's timeline, which lasts until lua_close. NULL if memory ran out. In the functions below,
+// `L` is the thread of that state on whose track the event belongs.
+typedef struct moonscope_timeline moonscope_timeline;
+MOONSCOPE_API moonscope_timeline *moonscope_timeline_of(lua_State *L);
+
+enum {
+  MOONSCOPE_MIN_CAPACITY = 1 << 8,
+  MOONSCOPE_DEFAULT_CAPACITY = 1 << 18,
+  MOONSCOPE_MAX_CAPACITY = 1 << 24,
+};
+
+// Set `size` to sizeof(moonscope_timeline_options). Durations are in nanoseconds.
+typedef struct moonscope_timeline_options {
+  size_t size;
+  uint32_t capacity; // In events of 32 bytes, rounded up to a power of two. 0 leaves it as it is.
+  bool calls; // Also make spans of calls, collections, and the time that coroutines are suspended.
+  uint64_t min_duration; // Leave out each span that is shorter.
+  // With one of these, keep only outermost spans that are slower, with all that they contain.
+  uint64_t keep_over;
+  double keep_percentile;
+} moonscope_timeline_options;
+
+// These read "5ms" and the like, and for `keep` also "all" and "p99". They return false otherwise.
+MOONSCOPE_API bool moonscope_parse_duration(const char *text, uint64_t *nanoseconds);
+MOONSCOPE_API bool moonscope_parse_keep(const char *text, moonscope_timeline_options *options);
+
+// Start returns NULL, or why it was refused; with `calls` it may raise a memory error. NULL options
+// are the last ones. Start and stop are idempotent and keep the events. A stop, or a change of
+// options, leaves open spans unfinished. Under `moonscope trace` these leave the timeline as the
+// command has set it, and so does clear.
+MOONSCOPE_API const char *moonscope_timeline_start(moonscope_timeline *tl, lua_State *L,
+                                                   const moonscope_timeline_options *options);
+MOONSCOPE_API void moonscope_timeline_stop(moonscope_timeline *tl);
+MOONSCOPE_API void moonscope_timeline_clear(moonscope_timeline *tl);
+MOONSCOPE_API bool moonscope_timeline_running(const moonscope_timeline *tl);
+
+// Whether events are being recorded, for whoever asked.
+static inline bool moonscope_timeline_is_recording(const moonscope_timeline *tl) {
+  return *(const bool *)(const void *)tl;
+}
+
+// Look a name up once, and use it for as long as the timeline lasts. Any bytes will do, of which
+// the first 1,024 count. Past 65,535 names, each new one is "(other names)".
+typedef uint32_t moonscope_name;
+MOONSCOPE_API moonscope_name moonscope_timeline_name(moonscope_timeline *tl, const char *text,
+                                                     size_t size);
+
+// An open span of one thread, or 0 for none. Use begin and end, which call these two if need be.
+typedef uint32_t moonscope_span;
+MOONSCOPE_API moonscope_span moonscope_span_open(moonscope_timeline *tl, lua_State *L,
+                                                 moonscope_name name);
+MOONSCOPE_API void moonscope_span_close(moonscope_timeline *tl, lua_State *L, moonscope_span span);
+
+// The span lasts until it is ended, or until the running C function ends in whatever way.
+static inline moonscope_span moonscope_span_begin(moonscope_timeline *tl, lua_State *L,
+                                                  moonscope_name name) {
+  return moonscope_timeline_is_recording(tl) ? moonscope_span_open(tl, L, name) : 0;
+}
+
+// This one outlasts the running C function, for its caller to end.
+MOONSCOPE_API moonscope_span moonscope_span_begin_for_caller(moonscope_timeline *tl, lua_State *L,
+                                                             moonscope_name name);
+
+// Also ends any that are still open within it.
+static inline void moonscope_span_end(moonscope_timeline *tl, lua_State *L, moonscope_span span) {
+  if (span) moonscope_span_close(tl, L, span);
+}
+
+// Leaves the running C function's own call out of a timeline that records calls.
+MOONSCOPE_API void moonscope_timeline_hide_call(moonscope_timeline *tl, lua_State *L);
+
+typedef enum moonscope_value_type {
+  MOONSCOPE_INTEGER,
+  MOONSCOPE_NUMBER,
+  MOONSCOPE_BOOLEAN,
+  MOONSCOPE_TEXT,
+} moonscope_value_type;
+
+typedef struct moonscope_value {
+  moonscope_value_type type;
+  union {
+    int64_t integer;
+    double number;
+    bool boolean;
+    const char *text; // Any bytes, of which the first 1,024 are kept.
+  };
+  size_t size; // Of a text.
+} moonscope_value;
+
+MOONSCOPE_API void moonscope_span_tag(moonscope_timeline *tl, lua_State *L, moonscope_span span,
+                                      moonscope_name key, const moonscope_value *value);
+MOONSCOPE_API void moonscope_mark(moonscope_timeline *tl, lua_State *L, moonscope_name name);
+
+// A link joins the span where it goes out to each one where it comes in, in any coroutine, state
+// or process. Link_in returns false for a number that link_out cannot have given.
+typedef uint64_t moonscope_link;
+MOONSCOPE_API moonscope_link moonscope_link_out(moonscope_timeline *tl, lua_State *L);
+MOONSCOPE_API bool moonscope_link_in(moonscope_timeline *tl, lua_State *L, moonscope_link link);
+
+// A snapshot, for the caller to free, or NULL with errno set. Any OS thread may take one until
+// lua_close is called. Recording never waits for it; start and clear do.
+typedef struct moonscope_trace moonscope_trace;
+MOONSCOPE_API moonscope_trace *moonscope_timeline_take(moonscope_timeline *tl);
+MOONSCOPE_API void moonscope_trace_free(moonscope_trace *trace);
+
+// Times in these rows are nanoseconds of CLOCK_MONOTONIC. Names are texts, followed by a NUL.
+typedef struct moonscope_span_row {
+  moonscope_value name;
+  const char *place; // Where a Lua function is defined, or NULL.
+  const char *kind;  // "span", "call", "gc" or "suspended"
+  uint32_t track;    // One for each coroutine. The main thread's is 1.
+  uint32_t depth;    // 0 if it has no parent.
+  uint64_t start, duration;
+  bool is_unfinished;
+} moonscope_span_row;
+
+typedef struct moonscope_point_row {
+  const char *kind; // "mark", "link_out" or "link_in"
+  moonscope_value name;
+  moonscope_link link; // 0 for a mark.
+  uint32_t track;
+  uint64_t time;
+} moonscope_point_row;
+
+// Of every finished span with one name, kept or not.
+typedef struct moonscope_latency_row {
+  moonscope_value name;
+  const char *place;
+  uint64_t count, total, longest;
+} moonscope_latency_row;
+
+// Each fills its last arguments and returns true, or returns false past the end. Spans are in order
+// of track, and then each comes before those within it.
+MOONSCOPE_API bool moonscope_trace_span(const moonscope_trace *trace, size_t index,
+                                        moonscope_span_row *row);
+MOONSCOPE_API bool moonscope_trace_tag(const moonscope_trace *trace, size_t span, size_t index,
+                                       moonscope_value *key, moonscope_value *value);
+MOONSCOPE_API bool moonscope_trace_point(const moonscope_trace *trace, size_t index,
+                                         moonscope_point_row *row);
+MOONSCOPE_API bool moonscope_trace_latency(const moonscope_trace *trace, size_t index,
+                                           moonscope_latency_row *row);
+
+// A percentile, from 0 to 100, of a latency row, to within 1%.
+MOONSCOPE_API uint64_t moonscope_trace_percentile(const moonscope_trace *trace, size_t index,
+                                                  double percent);
+
+// How many events the ring had no room for.
+MOONSCOPE_API uint64_t moonscope_trace_dropped(const moonscope_trace *trace);
+
 // ---- USDT probes
 
 // Fires the `user` probe, and tells whether a tracer is attached to it.

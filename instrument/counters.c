@@ -47,7 +47,8 @@ moonscope_usage *moonscope_usage_take(lua_State *L) {
 int moonscope_save(lua_State *L, const char *path) {
   ms_state *state = ms_state_of(L);
   ms_sources_recover_files(state);
-  return ms_snapshot_save(state, state->switches, MS_SWITCH_COUNT, path, ms_save_with_profiles);
+  return ms_snapshot_save(state, state->switches, MS_SWITCH_COUNT,
+                          MS__KIND__KIND_PROFILE | MS__KIND__KIND_TIMELINE, path);
 }
 
 typedef struct count {

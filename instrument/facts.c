@@ -126,8 +126,11 @@ static ms_facts *encode(const draft *d) {
   size_t n_edges = d->message.n_edge_flags, size = ms__code__get_packed_size(&d->message);
   ms_facts *facts = malloc(sizeof *facts + n_edges * sizeof *facts->edge_slots + size);
   if (!facts) return NULL;
-  *facts = (ms_facts){
-      d->outline.line, d->outline.last_line, n_edges, (uint32_t *)(facts + 1), NULL, size, NULL};
+  *facts = (ms_facts){.line = d->outline.line,
+                      .last_line = d->outline.last_line,
+                      .n_edges = n_edges,
+                      .edge_slots = (uint32_t *)(facts + 1),
+                      .encoded_size = size};
   for (size_t edge = 0; edge < n_edges; edge++) facts->edge_slots[edge] = d->edges[edge].slot;
   facts->encoded = (uint8_t *)(facts->edge_slots + n_edges);
   ms__code__pack(&d->message, facts->encoded);

@@ -11,7 +11,8 @@ typedef struct ms_facts {
   uint32_t *edge_slots;
   struct ms_site *sites; // By slot. NULL until a tracepoint needs them.
   size_t encoded_size;
-  uint8_t *encoded; // A recording's Code message.
+  uint8_t *encoded;   // A recording's Code message.
+  uint32_t span_name; // In the timeline, or 0.
 } ms_facts;
 
 // Sets function->facts. Returns false if memory ran out.

@@ -20,7 +20,7 @@ static int write_profile(void *unused, const char *path) {
   (void)unused;
   Ms__Recording recording;
   ms_describe_empty_recording(&recording, ms_settings.base);
-  return ms_save_with_profiles(&recording, path);
+  return ms_save_with_profiles(&recording, (void *)path);
 }
 
 static void turn(bool on) {

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "instrument/message_copy.h"
 #include "instrument/profiler.h"
 #include "recording/profile.h"
 
@@ -16,27 +17,19 @@ static int copy_latest(const Ms__Recording *recording, void *data) {
   moonscope_profile *profile = data;
   const Ms__Profile *latest =
       recording->n_profiles ? recording->profiles[recording->n_profiles - 1] : &empty;
-  uint8_t *bytes = malloc(ms__profile__get_packed_size(latest) + 1);
-  ProtobufCAllocator allocator = ms_arena_allocator(&profile->arena);
-  if (bytes)
-    profile->message = ms__profile__unpack(&allocator, ms__profile__pack(latest, bytes), bytes);
-  free(bytes);
+  profile->message = ms_copy_message(&latest->base, &profile->arena);
   return profile->message ? 0 : ENOMEM;
-}
-
-static void end_with_nul(ProtobufCBinaryData *text, ms_arena *arena) {
-  text->data = ms_arena_copy(arena, text->len ? (void *)text->data : "", text->len);
 }
 
 static int end_texts_with_nuls(const Ms__Profile *message, ms_arena *arena) {
   for (size_t index = 0; index < message->n_functions; index++) {
-    end_with_nul(&message->functions[index]->name, arena);
-    end_with_nul(&message->functions[index]->source, arena);
+    ms_end_with_nul(&message->functions[index]->name, arena);
+    ms_end_with_nul(&message->functions[index]->source, arena);
   }
   for (size_t set = 0; set < message->n_label_sets; set++) {
     for (size_t index = 0; index < message->label_sets[set]->n_labels; index++) {
-      end_with_nul(&message->label_sets[set]->labels[index]->key, arena);
-      end_with_nul(&message->label_sets[set]->labels[index]->value, arena);
+      ms_end_with_nul(&message->label_sets[set]->labels[index]->key, arena);
+      ms_end_with_nul(&message->label_sets[set]->labels[index]->value, arena);
     }
   }
   return arena->failed ? ENOMEM : 0;

@@ -26,6 +26,12 @@ __attribute__((constructor(101))) static void read_settings(void) {
   settings.profile.hz = (unsigned)next_number(&profile);
   settings.profile.interval = (unsigned)next_number(&profile);
   settings.toggle_signal = (int)next_number(&profile);
+  char *timeline = secure_getenv(MS_RUN_TIMELINE);
+  settings.timeline = (moonscope_timeline_options){.size = sizeof settings.timeline, .calls = true};
+  settings.timeline.capacity = (uint32_t)next_number(&timeline);
+  settings.timeline.min_duration = next_number(&timeline);
+  settings.timeline.keep_over = next_number(&timeline);
+  settings.timeline.keep_percentile = (double)next_number(&timeline) / 1e6;
   if (settings.folder && settings.base) {
     ms_settings = settings;
   } else {

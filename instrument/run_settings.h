@@ -11,6 +11,7 @@ typedef struct ms_run_settings {
   bool is_repeatable;
   moonscope_profile_options profile;
   int toggle_signal;
+  moonscope_timeline_options timeline;
 } ms_run_settings;
 
 // Constructors of priority 102 or later may read this.

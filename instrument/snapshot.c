@@ -5,6 +5,7 @@
 
 #include "instrument/facts.h"
 #include "instrument/profiler.h"
+#include "instrument/timeline/timeline.h"
 #include "recording/file.h"
 
 #define LUA_RELEASE_TEXT LUA_VERSION_MAJOR "." LUA_VERSION_MINOR "." LUA_VERSION_RELEASE
@@ -128,14 +129,17 @@ static int write_to(const Ms__Recording *recording, void *path) {
   return ms_recording_write(recording, path);
 }
 
-int ms_save_with_profiles(const Ms__Recording *recording, const char *path) {
-  return ms_profiler_lend(recording, write_to, (void *)path);
+int ms_save_with_profiles(const Ms__Recording *recording, void *path) {
+  return ms_profiler_lend(recording, write_to, path);
 }
 
-int ms_snapshot_save(ms_state *state, ms_meter *meters, size_t n_meters, const char *path,
-                     int (*write)(const Ms__Recording *recording, const char *path)) {
+int ms_snapshot_save(ms_state *state, ms_meter *meters, size_t n_meters, uint32_t extras,
+                     const char *path) {
   Ms__Recording *recording = ms_snapshot(state, meters, n_meters);
-  int error = recording ? write(recording, path) : ENOMEM;
+  if (!recording) return ENOMEM;
+  int error = ms_timeline_lend(extras & MS__KIND__KIND_TIMELINE ? state->timeline : NULL, recording,
+                               extras & MS__KIND__KIND_PROFILE ? ms_save_with_profiles : write_to,
+                               (void *)path);
   ms_release(recording);
   return error;
 }

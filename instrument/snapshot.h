@@ -11,9 +11,9 @@ Ms__Recording *ms_snapshot(ms_state *state, ms_meter *meters, size_t n_meters);
 
 void ms_describe_empty_recording(Ms__Recording *recording, const char *directory);
 
-// These return 0 or an errno value. The first is a `write` for the second.
-int ms_save_with_profiles(const Ms__Recording *recording, const char *path);
-int ms_snapshot_save(ms_state *state, ms_meter *meters, size_t n_meters, const char *path,
-                     int (*write)(const Ms__Recording *recording, const char *path));
+// These return 0 or an errno value. `extras` may hold KIND_PROFILE and KIND_TIMELINE.
+int ms_save_with_profiles(const Ms__Recording *recording, void *path);
+int ms_snapshot_save(ms_state *state, ms_meter *meters, size_t n_meters, uint32_t extras,
+                     const char *path);
 
 #endif

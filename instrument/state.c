@@ -9,6 +9,7 @@
 #include "instrument/function_names.h"
 #include "instrument/run_settings.h"
 #include "instrument/sampler.h"
+#include "instrument/timeline/timeline.h"
 #include "instrument/whole_run.h"
 #include "vm/observer.h"
 
@@ -26,6 +27,10 @@ ms_state *ms_observe_new_state(ms_engine *engine) {
   return state;
 }
 
+void ms_observe_opened(lua_State *L) {
+  if (ms_settings.kinds & MS__KIND__KIND_TIMELINE) ms_timeline_reserve(L, &ms_settings.timeline);
+}
+
 void ms_observe_closing(ms_state *state) {
   ms_tracing_close(&state->tracing);
 }
@@ -34,6 +39,7 @@ void ms_observe_free_state(ms_state *state) {
   if (state->run) ms_run_end(state);
   for (int index = 0; index < MS_SWITCH_COUNT; index++)
     ms_meter_discard(state, &state->switches[index]);
+  ms_timeline_free(state->timeline);
   ms_forget_c_names(state);
   ms_sampler_forget();
   free(state->directory);

@@ -25,6 +25,8 @@ typedef struct ms_state {
 
   ms_tracing tracing;
   ms_probes probes;
+  moonscope_timeline *timeline; // NULL until it is asked for.
+  bool has_labels;
   struct ms_c_name *c_names;
 
   struct ms_run *run; // NULL unless a command measures the process.

@@ -8,7 +8,7 @@
 #include "instrument/run_file.h"
 #include "instrument/run_settings.h"
 #include "instrument/snapshot.h"
-#include "recording/file.h"
+#include "instrument/timeline/timeline.h"
 
 typedef struct ms_run {
   struct ms_run *prev, *next;
@@ -32,7 +32,8 @@ void ms_run_leave(ms_run *run) {
 
 static int write_run(void *data, const char *path) {
   ms_run *run = data;
-  return ms_snapshot_save(run->state, &run->meter, 1, path, ms_recording_write);
+  return ms_snapshot_save(run->state, &run->meter, 1, ms_settings.kinds & MS__KIND__KIND_TIMELINE,
+                          path);
 }
 
 static void save(ms_run *run) {
@@ -88,6 +89,7 @@ static void after_fork_in_child(void) {
   DL_FOREACH (runs, run) {
     run->mutex = MS_UNLOCKED;
     run->is_parents = true;
+    if (run->state->timeline) run->state->timeline->mutex = MS_UNLOCKED;
     ms_engine_renew(run->state->engine);
   }
 }
@@ -102,6 +104,7 @@ void ms_run_follow_fork(ms_state *state) {
   if (!run->is_parents) return;
   ms_run_lock(state);
   ms_meter_clear(state, &run->meter);
+  if (state->timeline && state->timeline->is_reserved) ms_timeline_wipe(state->timeline);
   free(run->marker);
   run->marker = ms_run_file_begin();
   run->is_parents = false;
@@ -115,8 +118,8 @@ bool ms_run_begin(ms_state *state) {
   if (!run) return false;
   run->mutex = MS_UNLOCKED;
   run->state = state;
-  run->meter.kinds = kinds;
-  ms_meter_turn(state, &run->meter, true);
+  run->meter.kinds = kinds & ~(uint32_t)MS__KIND__KIND_TIMELINE;
+  ms_meter_turn(state, &run->meter, run->meter.kinds != 0);
   ms_state_changed(state);
   ms_lock(&runs_mutex);
   run->marker = ms_run_file_begin();

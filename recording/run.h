@@ -14,6 +14,10 @@
 // and keeps its first file.
 #define MS_RUN_PROFILE "MOONSCOPE_RUN_PROFILE"
 
+// With KIND_TIMELINE, likewise: the capacity, the least duration, the duration to keep over, and
+// the percentile to keep in millionths of a percent. Calls are always recorded.
+#define MS_RUN_TIMELINE "MOONSCOPE_RUN_TIMELINE"
+
 // Each Lua state makes an empty file in the folder, "PID-UNIQUE" with the first ending. When the
 // state ends it saves its recording under the second and removes the first. If it cannot save, it
 // renames the first to the third, followed by the errno value, which works on a full disk.

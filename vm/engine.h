@@ -61,6 +61,12 @@ typedef struct ms_proto_fields {
   struct ms_function *function;
 } ms_proto_fields;
 
+// In each lua_State.
+typedef struct ms_thread_fields {
+  struct ms_thread *record; // Most threads have none.
+  uint32_t track, span;     // The timeline's, kept here so that its threads need no record.
+} ms_thread_fields;
+
 // What the engine can report besides the ends of watched frames, which it always does.
 enum {
   MS_WATCH_EDGES = 1,

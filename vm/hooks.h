@@ -31,7 +31,7 @@ static inline ms_stage *ms_running_stage(const ms_engine *engine) {
 
 static inline bool ms_is_watched(const lua_State *L, unsigned what) {
   const ms_mode *mode = &G(L)->ms.now;
-  return l_unlikely(mode->watched & what) && (mode->everywhere & what || L->ms);
+  return l_unlikely(mode->watched & what) && (mode->everywhere & what || L->ms.record);
 }
 
 void ms_continue_after_yield(lua_State *L, CallInfo *ci);
@@ -42,19 +42,20 @@ void ms_continue_after_hook(lua_State *L, CallInfo *ci);
 // ---- The lives of states, threads and functions
 
 // Our fields are kept out of the collector's books, so that it runs when stock Lua's would.
-#define MS_THREAD_FIELDS ((l_mem)sizeof(void *))
+#define MS_THREAD_FIELDS ((l_mem)sizeof(ms_thread_fields))
 #define MS_STATE_FIELDS ((l_mem)sizeof(ms_engine) + MS_THREAD_FIELDS)
 #define MS_PROTO_FIELDS ((l_mem)sizeof(ms_proto_fields))
 
 static inline void ms_on_new_state(lua_State *L) {
   G(L)->totalbytes -= MS_STATE_FIELDS;
   G(L)->ms = (ms_engine){.newest_epoch = MS_EPOCH_NEVER, .bytes_to_sample = INT64_MAX};
-  L->ms = NULL;
+  L->ms = (ms_thread_fields){0};
 }
 
 static inline void ms_on_open_state(lua_State *L) {
   G(L)->ms.state = ms_observe_new_state(&G(L)->ms);
   if (!G(L)->ms.state) luaD_throw(L, LUA_ERRMEM);
+  ms_observe_opened(L);
 }
 
 static inline void ms_on_last_finalizer(lua_State *L) {
@@ -63,22 +64,27 @@ static inline void ms_on_last_finalizer(lua_State *L) {
   if (G(L)->ms.state) ms_observe_closing(G(L)->ms.state);
 }
 
+static inline void ms_forget_thread(lua_State *L) {
+  if (L->ms.span) ms_observe_spans_abandoned(L);
+  if (L->ms.record) ms_observe_free_thread(L->ms.record);
+}
+
 static inline void ms_on_free_state(lua_State *L) {
   G(L)->totalbytes += MS_STATE_FIELDS;
-  if (L->ms) ms_observe_free_thread(L->ms);
+  ms_forget_thread(L);
   if (G(L)->ms.state) ms_observe_free_state(G(L)->ms.state);
   ms_vm_free_stages(&G(L)->ms);
 }
 
 static inline void ms_on_new_thread(lua_State *L, lua_State *thread) {
   G(thread)->GCdebt -= MS_THREAD_FIELDS;
-  thread->ms = NULL;
-  if (l_unlikely(L->ms)) ms_observe_new_thread(L->ms, thread);
+  thread->ms = (ms_thread_fields){0};
+  if (l_unlikely(L->ms.record)) ms_observe_new_thread(L->ms.record, thread);
 }
 
 static inline void ms_on_free_thread(lua_State *thread) {
   G(thread)->GCdebt += MS_THREAD_FIELDS;
-  if (thread->ms) ms_observe_free_thread(thread->ms);
+  ms_forget_thread(thread);
 }
 
 // Lua has hooks of its own for three of those.
@@ -111,7 +117,8 @@ static inline void ms_on_c_call(lua_State *L, lua_CFunction function) {
 }
 
 static inline void ms_on_close(lua_State *L, StkId level) {
-  if (l_unlikely(L->ms)) ms_observe_closed(L->ms, savestack(L, level));
+  if (l_unlikely(L->ms.span)) ms_observe_spans_closed(L, savestack(L, level));
+  if (l_unlikely(L->ms.record)) ms_observe_closed(L->ms.record, savestack(L, level));
 }
 
 static inline void ms_on_return(lua_State *L, CallInfo *ci, int n_results) {
@@ -150,7 +157,7 @@ static inline void ms_on_unwind(lua_State *L, CallInfo *survivor, int status) {
   // These two kinds are raised where no Lua code may run.
   if ((status == LUA_ERRMEM || status == LUA_ERRERR) && ms_is_watched(L, MS_WATCH_ERRORS))
     ms_report_error(L, status);
-  if (L->ms) ms_report_lost_frames(L, survivor, MS_REASON_ERROR);
+  if (L->ms.record) ms_report_lost_frames(L, survivor, MS_REASON_ERROR);
 }
 
 // The error is on top of `holder`'s stack. A syntax error is load's result, and was never raised.
@@ -162,7 +169,7 @@ static inline void ms_on_catch(lua_State *L, lua_State *holder, int status) {
 // ---- Coroutines
 
 static inline void ms_on_enter_coroutine(lua_State *L) {
-  if (l_unlikely(L->ms)) ms_observe_enter_coroutine(L->ms);
+  if (l_unlikely(L->ms.record)) ms_observe_enter_coroutine(L->ms.record);
 }
 
 // A callback can try to resume the traced thread, whose frame has no room for the refusal.
@@ -192,9 +199,10 @@ static inline void ms_on_refused_yield(lua_State *L) {
 }
 
 static inline void ms_on_leave_coroutine(lua_State *L, lua_State *from, int status) {
-  if (l_unlikely(status != LUA_YIELD) && (L->ms || G(L)->ms.now.watched & ~MS_WATCH_EDGES))
+  if (l_unlikely(status != LUA_YIELD) &&
+      (L->ms.record || L->ms.span || G(L)->ms.now.watched & ~MS_WATCH_EDGES))
     ms_report_coroutine_end(L, from, status);
-  if (l_unlikely(L->ms)) ms_observe_leave_coroutine(L->ms);
+  if (l_unlikely(L->ms.record)) ms_observe_leave_coroutine(L->ms.record);
 }
 
 // Upstream's luaE_resetthread, which report.c wraps.

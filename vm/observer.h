@@ -13,6 +13,9 @@ bool ms_observe_is_repeatable(void);
 // Returns NULL if memory ran out, and then lua_newstate fails.
 struct ms_state *ms_observe_new_state(ms_engine *engine);
 
+// The state is complete, and this may use it, and raise a memory error.
+void ms_observe_opened(lua_State *L);
+
 // The state's last finalizer has run, and its objects are about to go, in any order.
 void ms_observe_closing(struct ms_state *state);
 
@@ -51,6 +54,11 @@ void ms_observe_pause(const ms_pause *pause);
 
 // `bytes_to_sample` has run out. The stack is in no state to be read.
 void ms_observe_allocation(lua_State *L, size_t size, bool is_object);
+
+// For a thread with an open span: every frame at this stack position or above is gone; and the
+// thread itself is being freed. Position 1 takes in all but its base.
+void ms_observe_spans_closed(lua_State *L, ptrdiff_t position);
+void ms_observe_spans_abandoned(lua_State *L);
 
 // The rest concern only threads that have a record.
 void ms_observe_new_thread(struct ms_thread *maker, lua_State *made);

@@ -30,7 +30,7 @@ static inline void end_frame(lua_State *L, CallInfo *ci, ms_reason reason, StkId
                              int n_results) {
   ms_event event;
   ms_describe_return(&event, L, ci, reason, results, n_results);
-  ms_observe_return(L->ms, &event);
+  ms_observe_return(L->ms.record, &event);
 }
 
 void ms_report_return(lua_State *L, CallInfo *ci, int n_results) {
@@ -115,7 +115,7 @@ void ms_report_coroutine_end(lua_State *L, lua_State *from, int status) {
   if (status != LUA_OK) ms_on_unwind(L, NULL, status);
   announce_end(L, status == LUA_OK ? MS_REASON_RETURN : MS_REASON_ERROR);
   // A coroutine that fails keeps its frames, for a traceback, but what they began is over.
-  ms_on_close(L, MS_STACK(L->stack) + 1);
+  ms_on_close(L, restorestack(L, 1));
   if (status != LUA_OK) ms_on_catch(from ? from : L, L, status);
 }
 
@@ -127,7 +127,7 @@ static bool is_same_value(const TValue *a, const TValue *b) {
 
 int luaE_resetthread(lua_State *L, int status) {
   bool was_suspended = status == LUA_YIELD;
-  if (L->ms) {
+  if (L->ms.record) {
     L->status = LUA_OK; // So that no callback can resume it.
     ms_report_lost_frames(L, NULL, was_suspended ? MS_REASON_CLOSE : MS_REASON_ERROR);
   }

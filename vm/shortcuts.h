@@ -15,7 +15,7 @@ MS_INLINE void call_sole_callback(lua_State *L, ms_event *event) {
 }
 
 MS_INLINE bool has_room_for_open_call(const lua_State *L) {
-  const ms_open_calls *calls = ms_open_calls_of(L->ms);
+  const ms_open_calls *calls = ms_open_calls_of(L->ms.record);
   return calls && calls->count < calls->capacity;
 }
 
@@ -34,7 +34,7 @@ MS_INLINE int fire_shortcuts(lua_State *L, CallInfo *ci, int64_t slot, uint64_t 
     const ms_callback *callback = G(L)->ms.sole_callback;
     if (callback->events & MS_EVENT_RETURN) {
       if (!has_room_for_open_call(L)) return 0;
-      ms_open_calls *calls = ms_open_calls_of(L->ms);
+      ms_open_calls *calls = ms_open_calls_of(L->ms.record);
       calls->items[calls->count++] = (ms_open_call){ci, callback->id};
       ci->callstatus |= MS_FRAME_WATCHED;
     }
@@ -68,7 +68,7 @@ static __attribute__((noinline)) void report_short_return(lua_State *L, CallInfo
   ms_event event;
   ms_describe_return(&event, L, ci, MS_REASON_RETURN, MS_STACK(ci->func) + 1 + GETARG_A(i),
                      GET_OPCODE(i) == OP_RETURN1);
-  ms_open_calls *calls = ms_open_calls_of(L->ms);
+  ms_open_calls *calls = ms_open_calls_of(L->ms.record);
   const ms_open_call *last = &calls->items[calls->count - 1];
   const ms_callback *sole = G(L)->ms.sole_callback;
   bool is_only_one = calls->count == 1 || last[-1].frame != ci;
@@ -77,6 +77,6 @@ static __attribute__((noinline)) void report_short_return(lua_State *L, CallInfo
     ci->callstatus &= ~MS_FRAME_WATCHED;
     call_sole_callback(L, &event);
   } else {
-    ms_observe_return(L->ms, &event);
+    ms_observe_return(L->ms.record, &event);
   }
 }

@@ -6,7 +6,7 @@
 
 static inline bool ms_must_count(const lua_State *L) {
   const ms_mode *mode = &G(L)->ms.now;
-  return mode->epoch != MS_EPOCH_IDLE && (mode->everywhere & MS_WATCH_EDGES || L->ms);
+  return mode->epoch != MS_EPOCH_IDLE && (mode->everywhere & MS_WATCH_EDGES || L->ms.record);
 }
 
 // Fires the events of the edge that leads to `pc`, but for those in `fired`, and counts it. Returns

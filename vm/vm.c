@@ -9,8 +9,12 @@ ms_engine *ms_vm_engine(lua_State *L) {
   return &G(L)->ms;
 }
 
-struct ms_thread **ms_vm_thread_record(lua_State *L) {
+ms_thread_fields *ms_vm_thread_fields(lua_State *L) {
   return &L->ms;
+}
+
+bool ms_vm_is_main_thread(lua_State *L) {
+  return L == G(L)->mainthread;
 }
 
 struct ms_function **ms_vm_function_record(Proto *proto) {
@@ -43,7 +47,11 @@ void ms_vm_short_source(char out[LUA_IDSIZE], const char *source) {
   luaO_chunkid(out, source, strlen(source));
 }
 
+ptrdiff_t ms_vm_running_position(lua_State *L) {
+  return savestack(L, MS_STACK(L->ci->func));
+}
+
 ptrdiff_t ms_vm_hold_frame(lua_State *L) {
   L->ci->callstatus |= MS_FRAME_HELD;
-  return savestack(L, MS_STACK(L->ci->func));
+  return ms_vm_running_position(L);
 }

@@ -10,8 +10,8 @@ ms_engine *ms_vm_engine(lua_State *L);
 
 size_t ms_vm_heap_bytes(lua_State *L);
 
-// Where the observer keeps its record of a thread.
-struct ms_thread **ms_vm_thread_record(lua_State *L);
+ms_thread_fields *ms_vm_thread_fields(lua_State *L);
+bool ms_vm_is_main_thread(lua_State *L);
 
 // Where the observer keeps its record of a function.
 struct ms_function **ms_vm_function_record(ms_proto *proto);
@@ -39,7 +39,10 @@ _Noreturn void ms_vm_raise_memory_error(lua_State *L);
 // A chunk's name as Lua's messages show it.
 void ms_vm_short_source(char out[LUA_IDSIZE], const char *source);
 
-// Returns the running frame's position on the stack, and has its end reported to
+// The running frame's position on the stack.
+ptrdiff_t ms_vm_running_position(lua_State *L);
+
+// Returns that, and has its end reported to
 // ms_observe_closed however it comes.
 ptrdiff_t ms_vm_hold_frame(lua_State *L);
 

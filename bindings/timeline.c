@@ -1,0 +1,174 @@
+// ms.timeline.
+#include <lauxlib.h>
+#include <string.h>
+
+#include "bindings/bindings.h"
+
+static moonscope_timeline *own_timeline(lua_State *L) {
+  return lua_touserdata(L, lua_upvalueindex(1));
+}
+
+// A number is seconds.
+static const char *duration_text(lua_State *L) {
+  bool is_number = lua_type(L, -1) == LUA_TNUMBER;
+  return is_number ? lua_pushfstring(L, "%fs", lua_tonumber(L, -1))
+                   : lua_pushstring(L, ms_string_or_empty(L, -1));
+}
+
+static void read_option(lua_State *L, moonscope_timeline_options *options) {
+  const char *name = ms_string_or_empty(L, -2);
+  if (strcmp(name, "capacity") == 0) {
+    options->capacity = ms_check_option_range(L, 1, MOONSCOPE_MIN_CAPACITY, MOONSCOPE_MAX_CAPACITY);
+  } else if (strcmp(name, "calls") == 0) {
+    ms_expect_option(L, 1, lua_isboolean(L, -1), "a boolean");
+    options->calls = lua_toboolean(L, -1);
+  } else if (strcmp(name, "keep") == 0) {
+    bool is_valid = moonscope_parse_keep(duration_text(L), options);
+    lua_pop(L, 1);
+    ms_expect_option(L, 1, is_valid,
+                     "\"all\", a duration such as \"5ms\" or a percentile such as \"p99\"");
+  } else if (strcmp(name, "min_duration") == 0) {
+    bool is_valid = moonscope_parse_duration(duration_text(L), &options->min_duration);
+    lua_pop(L, 1);
+    ms_expect_option(L, 1, is_valid, "a duration such as \"5us\"");
+  } else {
+    ms_refuse_option(L, 1, "the options are capacity, calls, keep, min_duration");
+  }
+}
+
+static int start(lua_State *L) {
+  moonscope_timeline_options options = {.size = sizeof options};
+  bool has_options = !lua_isnoneornil(L, 1);
+  for (bool more = ms_first_option(L, 1); more; more = ms_next_option(L, 1))
+    read_option(L, &options);
+  const char *refusal = moonscope_timeline_start(own_timeline(L), L, has_options ? &options : NULL);
+  return refusal ? luaL_error(L, "cannot start the timeline: %s", refusal) : 0;
+}
+
+static int stop(lua_State *L) {
+  moonscope_timeline_hide_call(own_timeline(L), L);
+  moonscope_timeline_stop(own_timeline(L));
+  return 0;
+}
+
+static int running(lua_State *L) {
+  lua_pushboolean(L, moonscope_timeline_running(own_timeline(L)));
+  return 1;
+}
+
+static int clear(lua_State *L) {
+  moonscope_timeline_hide_call(own_timeline(L), L);
+  moonscope_timeline_clear(own_timeline(L));
+  return 0;
+}
+
+static void push_value(lua_State *L, moonscope_value value) {
+  switch (value.type) {
+  case MOONSCOPE_INTEGER: lua_pushinteger(L, value.integer); break;
+  case MOONSCOPE_NUMBER: lua_pushnumber(L, value.number); break;
+  case MOONSCOPE_BOOLEAN: lua_pushboolean(L, value.boolean); break;
+  case MOONSCOPE_TEXT: lua_pushlstring(L, value.text, value.size); break;
+  }
+}
+
+static void set_name(lua_State *L, moonscope_value name) {
+  push_value(L, name);
+  lua_setfield(L, -2, "name");
+}
+
+static void set_tags(lua_State *L, const moonscope_trace *trace, size_t span) {
+  lua_newtable(L);
+  moonscope_value key, value;
+  for (size_t index = 0; moonscope_trace_tag(trace, span, index, &key, &value); index++) {
+    push_value(L, key);
+    push_value(L, value);
+    lua_rawset(L, -3);
+  }
+  lua_setfield(L, -2, "tags");
+}
+
+static void set_spans(lua_State *L, const moonscope_trace *trace) {
+  lua_newtable(L);
+  moonscope_span_row row;
+  for (size_t index = 0; moonscope_trace_span(trace, index, &row); index++) {
+    lua_createtable(L, 0, 8);
+    set_name(L, row.name);
+    if (row.place) ms_set_text(L, "place", row.place);
+    ms_set_text(L, "kind", row.kind);
+    ms_set_count(L, "track", row.track);
+    ms_set_count(L, "depth", row.depth);
+    ms_set_seconds(L, "start", row.start);
+    ms_set_seconds(L, "duration", row.duration);
+    lua_pushboolean(L, row.is_unfinished);
+    lua_setfield(L, -2, "unfinished");
+    set_tags(L, trace, index);
+    lua_rawseti(L, -2, (lua_Integer)index + 1);
+  }
+  lua_setfield(L, -2, "spans");
+}
+
+static void set_points(lua_State *L, const moonscope_trace *trace) {
+  lua_newtable(L);
+  moonscope_point_row row;
+  for (size_t index = 0; moonscope_trace_point(trace, index, &row); index++) {
+    lua_createtable(L, 0, 4);
+    ms_set_text(L, "kind", row.kind);
+    if (row.link) {
+      ms_set_count(L, "link", row.link);
+    } else {
+      set_name(L, row.name);
+    }
+    ms_set_count(L, "track", row.track);
+    ms_set_seconds(L, "time", row.time);
+    lua_rawseti(L, -2, (lua_Integer)index + 1);
+  }
+  lua_setfield(L, -2, "points");
+}
+
+static void set_latencies(lua_State *L, const moonscope_trace *trace) {
+  lua_newtable(L);
+  moonscope_latency_row row;
+  for (size_t index = 0; moonscope_trace_latency(trace, index, &row); index++) {
+    lua_createtable(L, 0, 8);
+    set_name(L, row.name);
+    ms_set_text(L, "place", row.place);
+    ms_set_count(L, "count", row.count);
+    ms_set_seconds(L, "total", row.total);
+    ms_set_seconds(L, "p50", moonscope_trace_percentile(trace, index, 50));
+    ms_set_seconds(L, "p90", moonscope_trace_percentile(trace, index, 90));
+    ms_set_seconds(L, "p99", moonscope_trace_percentile(trace, index, 99));
+    ms_set_seconds(L, "max", row.longest);
+    lua_rawseti(L, -2, (lua_Integer)index + 1);
+  }
+  lua_setfield(L, -2, "latencies");
+}
+
+static void release(void *trace) {
+  moonscope_trace_free(trace);
+}
+
+static int snapshot(lua_State *L) {
+  moonscope_timeline_hide_call(own_timeline(L), L);
+  ms_owner *owner = ms_push_owner(L, release);
+  const moonscope_trace *trace = ms_own(L, owner, moonscope_timeline_take(own_timeline(L)));
+  lua_createtable(L, 0, 4);
+  ms_set_count(L, "dropped", moonscope_trace_dropped(trace));
+  set_spans(L, trace);
+  set_points(L, trace);
+  set_latencies(L, trace);
+  ms_drop_owner(L, owner);
+  return 1;
+}
+
+void ms_bind_timeline(lua_State *L) {
+  static const luaL_Reg functions[] = {{"start", start},       {"stop", stop},
+                                       {"running", running},   {"clear", clear},
+                                       {"snapshot", snapshot}, {NULL, NULL}};
+  moonscope_timeline *tl = moonscope_timeline_of(L);
+  if (!tl) luaL_error(L, "not enough memory");
+  luaL_newlibtable(L, functions);
+  lua_pushlightuserdata(L, tl);
+  luaL_setfuncs(L, functions, 1);
+  lua_setfield(L, -2, "timeline");
+  ms_bind_spans(L, tl);
+}

@@ -1,0 +1,93 @@
+// A state's timeline. A span is written to the ring once, whole, when it ends, so a ring that wraps
+// never parts a beginning from its end. Until then it waits in a table of open spans.
+#ifndef MS_TIMELINE_TIMELINE_H
+#define MS_TIMELINE_TIMELINE_H
+
+#include <pthread.h>
+
+#include "instrument/state.h"
+#include "instrument/timeline/names.h"
+#include "instrument/timeline/ticks.h"
+#include "recording/recording.pb-c.h"
+
+// Open spans are numbered from 1. Each thread's make a chain, from ms_thread_fields.span outward.
+typedef struct ms_open_span {
+  _Atomic uint64_t start; // 0 if the entry is free, or if a stop has ended the span.
+  _Atomic uint64_t what;
+  uint64_t
+      last_event; // In an outermost span that `keep` is to judge: its last one's number plus 1.
+  _Atomic uint32_t track;
+  uint32_t parent;    // Or the next free entry.
+  uint32_t outermost; // The outermost span of the program's own that this is in, or is.
+  uint32_t position;  // It ends when the stack is unwound to here. Never below its parent's.
+  uint32_t own_depth; // How many spans of the program's own are in the chain from here.
+} ms_open_span;
+
+enum { MS_SPAN_BLOCK = 1 << 12, MS_MAX_SPAN_BLOCKS = 1 << 14, MS_C_NAME_CACHE = 64 };
+
+struct moonscope_timeline {
+  bool is_recording; // First: moonscope_span_begin reads it in line.
+  bool is_selective; // `keep` is not "all".
+  ms_tick_scale scale;
+  ms_ring ring;
+  ms_ring waiting; // What lies within outermost spans that `keep` has yet to judge.
+  ms_span_names names;
+  moonscope_timeline_options options;
+
+  ms_open_span **blocks; // Never moved, since a reader may be among them.
+  _Atomic uint32_t n_entries;
+  uint32_t free_entry;
+  uint32_t n_tracks;
+
+  ms_state *state;
+  moonscope_tracepoint *call_tracepoint;
+  struct {
+    lua_CFunction code;
+    uint32_t name;
+  } c_names[MS_C_NAME_CACHE];
+  bool is_reserved, script_thinks_it_runs;
+
+  pthread_mutex_t mutex; // Keeps readers out of start, clear and close. Recording never takes it.
+  uint64_t first_event;  // Those before it were cleared.
+  uint64_t first_whole;  // Those before it were lost to a change of capacity.
+  _Atomic uint64_t lost; // Events that never reached the ring.
+};
+
+static inline ms_open_span *ms_open_span_at(const moonscope_timeline *tl, uint32_t number) {
+  return &tl->blocks[(number - 1) / MS_SPAN_BLOCK][(number - 1) % MS_SPAN_BLOCK];
+}
+
+// Returns the new span, or NULL if there was no room for it.
+ms_open_span *ms_span_open(moonscope_timeline *tl, lua_State *L, Ms__EventKind kind, uint32_t name,
+                           ptrdiff_t position);
+
+// Ends a thread's spans from the innermost out to `last`.
+void ms_spans_end(moonscope_timeline *tl, lua_State *L, const ms_open_span *last);
+
+// Ends one span, which has others open within it, where the first of those starts.
+void ms_span_cut_out(moonscope_timeline *tl, lua_State *L, ms_open_span *span);
+
+// Writes every open span as unfinished. They stay in their chains, and record nothing more.
+void ms_spans_interrupt(moonscope_timeline *tl);
+
+// Writes an event that belongs in `span`, which may be NULL. `text` is for a text tag.
+void ms_timeline_write(moonscope_timeline *tl, const ms_open_span *span, ms_ring_event event,
+                       const char *text);
+
+uint32_t ms_track_of(moonscope_timeline *tl, lua_State *L);
+
+// Switches the tracepoint that makes spans of calls, collections and yields. Turning it on may
+// raise a memory error.
+const char *ms_timeline_follow_calls(moonscope_timeline *tl, lua_State *L, bool on);
+
+// Starts the timeline for a command, after which the program's own calls leave it alone.
+void ms_timeline_reserve(lua_State *L, const moonscope_timeline_options *options);
+void ms_timeline_wipe(moonscope_timeline *tl);
+void ms_timeline_free(moonscope_timeline *tl);
+
+// Adds the timeline to a copy of `recording` while `use` runs, and returns what that does, or an
+// errno value. Any thread may call this, and so may a signal handler.
+int ms_timeline_lend(moonscope_timeline *tl, const Ms__Recording *recording,
+                     int (*use)(const Ms__Recording *recording, void *data), void *data);
+
+#endif
