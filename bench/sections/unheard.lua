@@ -3,9 +3,6 @@ local List = require "pl.List"
 local display = require "harness.display"
 local statistics = require "harness.statistics"
 
--- The differences sought here are small.
-local RUNS_PER_ROUND = 2
-
 -- workloads/unheard.lua defines each by its name. The first is the baseline.
 local CASES = List({
   { name = "idle", about = "idle" },
@@ -20,16 +17,15 @@ local CASES = List({
 
 ---@param bench Bench
 return function(bench)
-  local programs, rounds = bench.traced_programs, bench.runner.rounds * RUNS_PER_ROUND
+  local programs = bench.traced_programs
   print(("Unheard code: %s time with idle as 1, the median of each round's ratio (rounds: %d)")
-    :format(bench.clock, rounds))
+    :format(bench.clock, bench.runner.rounds))
   local variants = CASES:map(function(case)
     local command = { "$BUILD/bin/moonscope-lua", bench.folder .. "/workloads/unheard.lua" }
     return { name = case.about, command = List(command):append(case.name) }
   end)
   local samples = List(programs):map(function(program)
-    return bench.runner:interleave(variants, ("%s/programs/%s.lua"):format(bench.folder, program),
-      rounds)
+    return bench.runner:interleave(variants, ("%s/programs/%s.lua"):format(bench.folder, program))
   end)
 
   display.row("", programs)
