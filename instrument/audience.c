@@ -32,6 +32,13 @@ static void arm(const ms_tracing *tracing, ms_slots *slots) {
   }
 }
 
+bool ms_audience_is_due(const ms_tracing *tracing, const ms_proto *proto, const ms_slots *slots) {
+  if (slots->audience && slots->audience->version == tracing->version) return true;
+  for (size_t index = 0; index < tracing->n_members; index++)
+    if (is_member(tracing->members[index], proto)) return true;
+  return false;
+}
+
 bool ms_audience_update(const ms_tracing *tracing, const ms_proto *proto, ms_slots *slots) {
   if (slots->audience && slots->audience->version == tracing->version) return true;
   ms_audience *audience = NULL;

@@ -124,7 +124,8 @@ static void add_names(draft *d) {
 
 static ms_facts *encode(const draft *d) {
   size_t n_edges = d->message.n_edge_flags, size = ms__code__get_packed_size(&d->message);
-  ms_facts *facts = malloc(sizeof *facts + n_edges * sizeof *facts->edge_slots + size);
+  ms_facts *facts =
+      malloc(sizeof *facts + n_edges * (sizeof *facts->edge_slots + sizeof *facts->inflows) + size);
   if (!facts) return NULL;
   *facts = (ms_facts){.line = d->outline.line,
                       .last_line = d->outline.last_line,
@@ -132,7 +133,9 @@ static ms_facts *encode(const draft *d) {
                       .edge_slots = (uint32_t *)(facts + 1),
                       .encoded_size = size};
   for (size_t edge = 0; edge < n_edges; edge++) facts->edge_slots[edge] = d->edges[edge].slot;
-  facts->encoded = (uint8_t *)(facts->edge_slots + n_edges);
+  facts->inflows = (ms_vm_inflow *)(facts->edge_slots + n_edges);
+  facts->n_inflows = ms_vm_inflows(d->proto, d->edges, n_edges, facts->inflows);
+  facts->encoded = (uint8_t *)(facts->inflows + facts->n_inflows);
   ms__code__pack(&d->message, facts->encoded);
   return facts;
 }

@@ -9,6 +9,8 @@ typedef struct ms_facts {
   int line, last_line;
   size_t n_edges;
   uint32_t *edge_slots;
+  size_t n_inflows;
+  ms_vm_inflow *inflows;
   struct ms_site *sites; // By slot. NULL until a tracepoint needs them.
   size_t encoded_size;
   uint8_t *encoded;   // A recording's Code message.

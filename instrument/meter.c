@@ -24,6 +24,7 @@ ms_tally *ms_meter_tally(ms_meter *meter, ms_function *function) {
 void ms_fold_slots(ms_state *state, ms_slots *slots) {
   const uint32_t *edge_slots = slots->function->facts->edge_slots;
   size_t n_edges = slots->function->facts->n_edges;
+  ms_vm_complete_counts(slots, slots->function->facts->inflows, slots->function->facts->n_inflows);
   ms_meter *meter;
   DL_FOREACH (state->meters, meter) {
     if (!meter->owed) continue;

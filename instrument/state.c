@@ -62,12 +62,16 @@ bool moonscope_is_instrumented(lua_State *L) {
 bool ms_observe_activation(ms_state *state, const ms_proto *proto, ms_slots *slots) {
   if (state->run) ms_run_follow_fork(state);
   if (!slots->function->facts && !ms_facts_capture(slots->function, proto)) return false;
-  if (!slots->prev) {
-    ms_run_lock(state);
-    DL_APPEND(state->used_slots, slots);
-    ms_run_unlock(state);
-  }
-  return ms_audience_update(&state->tracing, proto, slots);
+  ms_run_lock(state);
+  // The two loops keep their counts in different forms, so a function that changes over starts
+  // afresh.
+  if (slots->prev && slots->is_traced != ms_audience_is_due(&state->tracing, proto, slots))
+    ms_fold_slots(state, slots);
+  if (!slots->prev) DL_APPEND(state->used_slots, slots);
+  bool is_ready = ms_audience_update(&state->tracing, proto, slots);
+  if (is_ready) slots->is_traced = slots->audience != NULL;
+  ms_run_unlock(state);
+  return is_ready;
 }
 
 void ms_observe_free_function(ms_state *state, ms_function *function, ms_slots *slots) {

@@ -67,6 +67,20 @@ void ms_vm_lines(const ms_proto *proto, int *lines);
 // each instruction, and one more.
 size_t ms_vm_edges(const ms_proto *proto, const int *lines, ms_vm_edge *out);
 
+// One step of working out the implied counts: add one slot to another.
+typedef struct ms_vm_inflow {
+  uint32_t from, to;
+} ms_vm_inflow;
+
+// Writes the steps in the order in which to take them, and returns their number: at most `count`.
+size_t ms_vm_inflows(const ms_proto *proto, const ms_vm_edge *edges, size_t count,
+                     ms_vm_inflow *out);
+
+static inline void ms_vm_complete_counts(ms_slots *slots, const ms_vm_inflow *steps, size_t count) {
+  for (const ms_vm_inflow *step = steps; !slots->is_traced && step < steps + count; step++)
+    slots->counts[step->to] += slots->counts[step->from];
+}
+
 size_t ms_vm_slot_count(const ms_proto *proto);
 
 void ms_vm_locals(const ms_proto *proto, ms_vm_local *out);

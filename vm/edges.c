@@ -96,6 +96,25 @@ size_t ms_vm_edges(const Proto *proto, const int *lines, ms_vm_edge *out) {
   return (size_t)(list.end - out);
 }
 
+// The slot of an instruction's implied exit, or 0.
+static uint32_t implied_slot(const Proto *proto, int pc) {
+  int exit = pc > 0 ? ms_implied_exit(proto->code[pc - 1]) : MS_IMPLIED_NONE;
+  return exit == MS_IMPLIED_NONE ? 0 : ms_exit_slot(pc, exit);
+}
+
+// Counted edges go first. Implied ones all lead forward, so each is complete when its turn comes.
+size_t ms_vm_inflows(const Proto *proto, const ms_vm_edge *edges, size_t count, ms_vm_inflow *out) {
+  size_t n_steps = 0;
+  for (int implied_pass = 0; implied_pass < 2; implied_pass++) {
+    for (const ms_vm_edge *edge = edges; edge < edges + count; edge++) {
+      bool is_implied = edge->origin > 0 && edge->slot == implied_slot(proto, edge->origin);
+      uint32_t to = implied_slot(proto, edge->target);
+      if (to && is_implied == implied_pass) out[n_steps++] = (ms_vm_inflow){edge->slot, to};
+    }
+  }
+  return n_steps;
+}
+
 size_t ms_vm_slot_count(const Proto *proto) {
   return ms_slot_count(proto);
 }

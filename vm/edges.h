@@ -49,4 +49,18 @@ static inline ms_flow ms_flow_of(Instruction instruction) {
   return flows[GET_OPCODE(instruction)];
 }
 
+static inline int ms_implied_exit(Instruction instruction) {
+#define MS_IMPLIED_ROW(name, flow, implied, ...) [OP_##name] = MS_IMPLIED_##implied,
+  static const int8_t exits[NUM_OPCODES] = {MS_OPCODES(MS_IMPLIED_ROW)};
+#undef MS_IMPLIED_ROW
+  return exits[GET_OPCODE(instruction)];
+}
+
+// NULL if the function has never been counted.
+static inline ms_slots *ms_slots_of(const Proto *proto) {
+  uintptr_t counts = proto->ms.slot_offset + ms_key_of_slot(proto, 0);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return proto->ms.slot_offset ? (ms_slots *)(counts - offsetof(ms_slots, counts)) : NULL;
+}
+
 #endif

@@ -16,11 +16,17 @@ struct ms_function;
 struct ms_audience;
 
 // One function's counters, with one slot for each edge: each way in which a dispatch can follow
-// another. Every dispatch adds one to exactly one slot.
+// another.
+//
+// In the tracing loop, every dispatch adds one to exactly one slot. The counting loop skips the
+// exits that are implied: such a slot holds only how far its count differs from its instruction's,
+// until ms_vm_complete_counts adds that in.
 typedef struct ms_slots {
   struct ms_slots *prev, *next; // The observer's list of those that may hold counts.
   struct ms_function *function;
   struct ms_audience *audience;
+  const ms_proto *proto;
+  bool is_traced; // Which of those two loops the function runs in.
   int64_t counts[];
 } ms_slots;
 
@@ -49,15 +55,14 @@ static inline ms_open_calls *ms_open_calls_of(struct ms_thread *thread) {
 }
 
 enum {
-  MS_EPOCH_IDLE,  // The engine's epoch while nothing needs the counting loop.
-  MS_EPOCH_NEVER, // A function's epoch until it first runs in the counting loop.
+  MS_EPOCH_IDLE,  // The engine's epoch while nothing needs counts.
+  MS_EPOCH_NEVER, // A function's epoch until it is first counted.
 };
 
 // In each Proto.
 typedef struct ms_proto_fields {
-  uint64_t epoch;        // The function may run in the counting loop while this is the engine's.
+  uint64_t epochs[2]; // By `is_traced`: it may run in that loop while this is the engine's epoch.
   uintptr_t slot_offset; // An edge's key plus this is the address of its slot.
-  ms_slots *slots;
   struct ms_function *function;
 } ms_proto_fields;
 
@@ -116,7 +121,7 @@ static inline uintptr_t *ms_ignored_c_function(ms_engine *engine, uintptr_t addr
   return &engine->ignored_c_functions[address / 16 % MS_IGNORED_C_FUNCTIONS];
 }
 
-// Every function will report to the observer before it next runs in the counting loop.
+// Every function will report to the observer before it is next counted.
 static inline void ms_engine_watch(ms_engine *engine, unsigned watched, unsigned everywhere) {
   uint64_t epoch = watched & MS_WATCH_EDGES ? ++engine->newest_epoch : MS_EPOCH_IDLE;
   engine->wanted = (ms_mode){epoch, (uint16_t)watched, (uint16_t)everywhere, false};

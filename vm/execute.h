@@ -1,9 +1,7 @@
-// luaV_execute: three loops, and the passing of a running function between them.
+// luaV_execute: four loops, and the passing of a running function between them.
 // Part of lua_core.c, where it follows the rest of lvm.c.
 #include "vm/edges.h"
 #include "vm/shortcuts.h"
-
-typedef enum ms_loop { MS_LOOP_PLAIN, MS_LOOP_COUNTING, MS_LOOP_STEPPING } ms_loop;
 
 typedef struct ms_handoff {
   const Instruction *pc; // NULL unless a loop has stopped short, just before this instruction.
@@ -25,13 +23,13 @@ static __attribute__((noinline)) ms_loop attend_to_edge(lua_State *L, CallInfo *
     ci->u.l.ms_edge = edge; // The hook may yield.
     trap = luaG_traceexec(L, pc);
   }
-  if (ms_must_count(L) && !ms_take_edge(L, ci, pc, edge, fired)) return MS_LOOP_STEPPING;
-  if (trap) return MS_LOOP_STEPPING;
-  if (L->hookmask & (LUA_MASKLINE | LUA_MASKCOUNT)) { // A callback has set a hook.
+  if (ms_must_count(L)) return ms_take_edge(L, ci, pc, edge, fired, trap);
+  if (!trap && fired &&
+      L->hookmask & (LUA_MASKLINE | LUA_MASKCOUNT)) { // A callback has set a hook.
     L->oldpc = (int)(pc - ci_func(ci)->p->code);
-    return MS_LOOP_STEPPING;
+    trap = true;
   }
-  return ms_must_count(L) ? MS_LOOP_COUNTING : MS_LOOP_PLAIN;
+  return trap ? MS_LOOP_STEPPING : MS_LOOP_PLAIN;
 }
 
 static inline uintptr_t first_edge(ms_handoff *handoff, const Instruction *pc) {
@@ -69,6 +67,10 @@ MS_INLINE CallInfo *begin_call(lua_State *L, StkId function, int n_results) {
 #define THIS_LOOP_NAME counting_loop
 #include "vm/loop.h"
 
+#define THIS_LOOP MS_LOOP_TRACING
+#define THIS_LOOP_NAME tracing_loop
+#include "vm/loop.h"
+
 #define THIS_LOOP MS_LOOP_STEPPING
 #define THIS_LOOP_NAME stepping_loop
 #include "vm/loop.h"
@@ -81,24 +83,28 @@ static __attribute__((noinline)) void run_loops(lua_State *L, ms_handoff *handof
     switch (handoff->loop) {
     case MS_LOOP_PLAIN: plain_loop(L, handoff->ci, handoff); break;
     case MS_LOOP_COUNTING: counting_loop(L, handoff->ci, handoff); break;
+    case MS_LOOP_TRACING: tracing_loop(L, handoff->ci, handoff); break;
     case MS_LOOP_STEPPING: stepping_loop(L, handoff->ci, handoff); break;
     }
   } while (handoff->pc);
 }
 
-MS_INLINE void execute(lua_State *L, CallInfo *ci, bool counting) {
+MS_INLINE void execute(lua_State *L, CallInfo *ci,
+                       void (*loop)(lua_State *, CallInfo *, ms_handoff *)) {
   ms_handoff handoff;
   handoff.pc = NULL;
   handoff.first_edge = 0;
-  (counting ? counting_loop : plain_loop)(L, ci, &handoff);
+  loop(L, ci, &handoff);
   if (l_unlikely(handoff.pc)) run_loops(L, &handoff);
 }
 
 void luaV_execute(lua_State *L, CallInfo *ci) {
-  if (ms_must_count(L)) {
-    execute(L, ci, true);
+  if (!ms_must_count(L)) {
+    execute(L, ci, plain_loop);
+  } else if (ci_func(ci)->p->ms.epochs[true] != G(L)->ms.now.epoch) {
+    execute(L, ci, counting_loop);
   } else {
-    execute(L, ci, false);
+    execute(L, ci, tracing_loop);
   }
 }
 
@@ -110,7 +116,7 @@ bool ms_call_lua_callback(lua_State *L, ms_callback *callback) {
   CallInfo *ci = begin_call(L, function, LUA_MULTRET);
   if (ci) {
     ci->callstatus = CIST_FRESH;
-    execute(L, ci, false);
+    execute(L, ci, plain_loop);
   }
   StkId result = MS_STACK(L->stack) + 1;
   return result < MS_STACK(L->top) && ttislightuserdata(s2v(result)) &&

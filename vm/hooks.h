@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "vm/attention.h"
+#include "vm/edges.h"
 #include "vm/report.h"
 #include "vm/stage.h"
 
@@ -97,14 +98,14 @@ static inline void ms_on_free_thread(lua_State *thread) {
 
 static inline void ms_on_new_proto(lua_State *L, Proto *proto) {
   G(L)->GCdebt -= MS_PROTO_FIELDS;
-  proto->ms = (ms_proto_fields){.epoch = MS_EPOCH_NEVER};
+  proto->ms = (ms_proto_fields){.epochs = {MS_EPOCH_NEVER, MS_EPOCH_NEVER}};
 }
 
 static inline void ms_on_free_proto(lua_State *L, Proto *proto) {
   G(L)->GCdebt += MS_PROTO_FIELDS;
   if (proto->ms.function)
-    ms_observe_free_function(G(L)->ms.state, proto->ms.function, proto->ms.slots);
-  free(proto->ms.slots);
+    ms_observe_free_function(G(L)->ms.state, proto->ms.function, ms_slots_of(proto));
+  free(ms_slots_of(proto));
 }
 
 // ---- Calls and returns

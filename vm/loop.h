@@ -1,15 +1,18 @@
 // Makes one loop of upstream's luaV_execute, by giving new meanings to the macros that it is
 // written in. Define THIS_LOOP as an ms_loop and THIS_LOOP_NAME, then include this file.
 //
-// The plain and counting loops rely on `trap` being 0 when an opcode starts. The compiler then
-// drops the test of it from each opcode that does not reload it. While a hook wants to see every
-// instruction, the stepping loop runs instead.
+// The plain, counting and tracing loops rely on `trap` being 0 when an opcode starts. The compiler
+// then drops the test of it from each opcode that does not reload it. While a hook wants to see
+// every instruction, the stepping loop runs instead.
 
 #ifndef MS_VM_LOOP_H
 #define MS_VM_LOOP_H
 
-#define FLOW_CONSTANT(name, flow, ...) FLOW_OF_OP_##name = MS_FLOW_##flow,
-enum { MS_OPCODES(FLOW_CONSTANT) };
+#define CONSTANTS(name, flow, implied, ...) \
+  FLOW_OF_OP_##name = MS_FLOW_##flow, IMPLIED_OF_OP_##name = MS_IMPLIED_##implied,
+enum { MS_OPCODES(CONSTANTS) };
+#define HAS_IMPLIED_EXIT \
+  (THIS_LOOP == MS_LOOP_COUNTING && (int)this_implied != (int)MS_IMPLIED_NONE)
 #define THIS_FLOW_IS(flow) ((int)this_flow == (int)MS_FLOW_##flow)
 
 // clang-format off
@@ -46,18 +49,24 @@ enum { MS_OPCODES(FLOW_CONSTANT) };
          (l_unlikely(ci->callstatus & MS_FRAME_WATCHED) || ms_attention_is_due(L)) &&    \
          (savepc(L), report_short_return(L, ci, i), updatebase(ci)))
 
-// The `if` is there to give `this_flow` a scope: the opcode's block, which follows.
+// The `if` is there to give two constants a scope: the opcode's block, which follows.
 #undef vmcase
 #define vmcase(opcode)                                                                   \
   L_##opcode:                                                                            \
-  if ((void)sizeof(enum {this_flow = FLOW_OF_##opcode}),                                 \
-      trap = THIS_LOOP == MS_LOOP_STEPPING ? trap : 0, jumped = false, from = pc,        \
+  if ((void)sizeof(enum {this_flow = FLOW_OF_##opcode, this_implied = IMPLIED_OF_##opcode}), \
+      trap = THIS_LOOP == MS_LOOP_STEPPING ? trap : 0, jumped = strayed = false, from = pc, \
       NOTE_EDGE(), REPORT_SHORT_RETURN(), MS_LOAD_RA(), true)
 
 #undef vmdispatch
 #define vmdispatch(opcode) goto *opcode_labels[opcode];
 
 #define SLOT(key) (*(int64_t *)(slot_offset + (key)))
+
+// An opcode that strays from its fast path takes its implied exit back, and counts the one that
+// it does take. Whatever happens in between, an error, a yield or a switch, the counts are right.
+#define STRAY() (void)(HAS_IMPLIED_EXIT && (--SLOT(ms_edge_key(from, this_implied)), strayed = true))
+#undef Protect
+#define Protect(work) (STRAY(), savestate(L, ci), (work), updatetrap(ci))
 
 // Keeps the compiler from sharing work between a slow path and the fast one that it leaves.
 #define AFRESH(value) ({ uintptr_t copy = (uintptr_t)(value); __asm__ volatile("" : "+r"(copy)); copy; })
@@ -67,7 +76,8 @@ enum { MS_OPCODES(FLOW_CONSTANT) };
     edge = key_of(AFRESH(origin), exit);                                                 \
     goto attend;                                                                         \
   }                                                                                      \
-  if (THIS_LOOP == MS_LOOP_COUNTING && l_unlikely(++SLOT(key_of(origin, exit)) < 0)) {   \
+  if (THIS_LOOP == MS_LOOP_COUNTING) ++SLOT(key_of(origin, exit));                       \
+  if (THIS_LOOP == MS_LOOP_TRACING && l_unlikely(++SLOT(key_of(origin, exit)) < 0)) {    \
     edge = key_of(AFRESH(origin), exit);                                                 \
     goto armed;                                                                          \
   }                                                                                      \
@@ -77,7 +87,9 @@ enum { MS_OPCODES(FLOW_CONSTANT) };
 #define KEY_PLUS(key, exit) ((key) + ms_edge_key(NULL, exit))
 
 #define LEAVE_BY(exit) {                                                                 \
-  if (THIS_FLOW_IS(TFORLOOP)) TAKE_EDGE(KEY_PLUS, ci->u.l.ms_edge, exit, trap)           \
+  if ((exit) != (int)this_implied) STRAY();                                              \
+  if (HAS_IMPLIED_EXIT && !strayed) i = *(pc++);                                         \
+  else if (THIS_FLOW_IS(TFORLOOP)) TAKE_EDGE(KEY_PLUS, ci->u.l.ms_edge, exit, trap)      \
   else TAKE_EDGE(KEY_AT, from, exit, trap)                                               \
   vmdispatch(GET_OPCODE(i));                                                             \
 }
@@ -90,7 +102,8 @@ enum { MS_OPCODES(FLOW_CONSTANT) };
 #define vmbreak                                                                          \
   if (THIS_FLOW_IS(ARITH) ? pc != from : HAS_TWO_EXITS && jumped) LEAVE_BY(1) else LEAVE_BY(0)
 
-#define ENTRY_EPOCH (THIS_LOOP == MS_LOOP_PLAIN ? epoch : cl->p->ms.epoch)
+#define ENTRY_EPOCH                                                                      \
+  (THIS_LOOP == MS_LOOP_PLAIN ? epoch : cl->p->ms.epochs[THIS_LOOP == MS_LOOP_TRACING])
 
 // Upstream's one use of this is where a function starts, or goes on after a call. The slow paths
 // lie here too: `armed` and `attend` expect `edge`, and `go_on` that it has been dealt with.

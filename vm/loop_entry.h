@@ -5,7 +5,7 @@ static const void *const opcode_labels[NUM_OPCODES] = {MS_OPCODES(OPCODE_LABEL)}
 #undef OPCODE_LABEL
 
 const Instruction *from; // Just after the running instruction.
-bool jumped;
+bool jumped, strayed;
 int fired;
 uintptr_t edge, slot_offset;
 uint64_t epoch = G(L)->ms.now.epoch;

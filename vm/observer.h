@@ -27,10 +27,11 @@ void ms_observe_free_state(struct ms_state *state);
 int ms_load_file(const char *path, lua_State *L, lua_Reader reader, void *data, const char *name,
                  const char *mode);
 
-// A function is about to run for the first time in this epoch. Returns false if memory ran out.
+// A function is about to run for the first time in this epoch. This sets `is_traced`, with
+// the slots empty if that changes it. Returns false if memory ran out.
 bool ms_observe_activation(struct ms_state *state, const ms_proto *proto, ms_slots *slots);
 
-// The collector is freeing a function. `slots` is NULL if it never ran in the counting loop.
+// The collector is freeing a function. `slots` is NULL if it was never counted.
 void ms_observe_free_function(struct ms_state *state, struct ms_function *function,
                               ms_slots *slots);
 

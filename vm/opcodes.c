@@ -20,7 +20,7 @@ typedef enum span_word {
 // clang-format on
 
 #define UNWRAP(...) __VA_ARGS__
-#define ROW(name, flow, operands, reads, writes) \
+#define ROW(name, flow, implied, operands, reads, writes) \
   [OP_##name] = {{UNWRAP operands}, {UNWRAP reads}, {UNWRAP writes}},
 #define NAME(name, ...) [OP_##name] = #name,
 

@@ -22,93 +22,97 @@ typedef enum ms_flow {
   MS_FLOW_TFORLOOP,
 } ms_flow;
 
-// X(name, flow, operands, registers read, registers written), in Lua's order. opcodes.c defines
-// the words of the last three columns.
+// The exit that an opcode is sure to take unless it leaves its fast path, which it does only
+// through Lua's `Protect` or its other exit. The counting loop does not count that exit.
+enum { MS_IMPLIED_NONE = -1, MS_IMPLIED_FIRST, MS_IMPLIED_SECOND };
+
+// X(name, flow, implied exit, operands, registers read, registers written), in Lua's order.
+// opcodes.c defines the words of the last three columns.
 // clang-format off
 #define MS_OPCODES(X) \
-  X(MOVE,       NEXT,     (R_A, R_B),        (B),          (A))               \
-  X(LOADI,      NEXT,     (R_A, N_SBX),      (),           (A))               \
-  X(LOADF,      NEXT,     (R_A, N_SBX),      (),           (A))               \
-  X(LOADK,      NEXT,     (R_A, K_BX),       (),           (A))               \
-  X(LOADKX,     SKIP,     (R_A, K_EXTRA),    (),           (A))               \
-  X(LOADFALSE,  NEXT,     (R_A),             (),           (A))               \
-  X(LFALSESKIP, SKIP,     (R_A),             (),           (A))               \
-  X(LOADTRUE,   NEXT,     (R_A),             (),           (A))               \
-  X(LOADNIL,    NEXT,     (R_A, N_B),        (),           (NILS))            \
-  X(GETUPVAL,   NEXT,     (R_A, U_B),        (),           (A))               \
-  X(SETUPVAL,   NEXT,     (R_A, U_B),        (A),          ())                \
-  X(GETTABUP,   NEXT,     (R_A, U_B, K_C),   (),           (A))               \
-  X(GETTABLE,   NEXT,     (R_A, R_B, R_C),   (B, C),       (A))               \
-  X(GETI,       NEXT,     (R_A, R_B, N_C),   (B),          (A))               \
-  X(GETFIELD,   NEXT,     (R_A, R_B, K_C),   (B),          (A))               \
-  X(SETTABUP,   NEXT,     (U_A, K_B, RK_C),  (RKC),        ())                \
-  X(SETTABLE,   NEXT,     (R_A, R_B, RK_C),  (A, B, RKC),  ())                \
-  X(SETI,       NEXT,     (R_A, N_B, RK_C),  (A, RKC),     ())                \
-  X(SETFIELD,   NEXT,     (R_A, K_B, RK_C),  (A, RKC),     ())                \
-  X(NEWTABLE,   SKIP,     (R_A, N_B, N_C),   (),           (A))               \
-  X(SELF,       NEXT,     (R_A, R_B, RK_C),  (B, RKC),     (A_TO_A1))         \
-  X(ADDI,       ARITH,    (R_A, R_B, N_SC),  (B),          (A))               \
-  X(ADDK,       ARITH,    (R_A, R_B, K_C),   (B),          (A))               \
-  X(SUBK,       ARITH,    (R_A, R_B, K_C),   (B),          (A))               \
-  X(MULK,       ARITH,    (R_A, R_B, K_C),   (B),          (A))               \
-  X(MODK,       ARITH,    (R_A, R_B, K_C),   (B),          (A))               \
-  X(POWK,       ARITH,    (R_A, R_B, K_C),   (B),          (A))               \
-  X(DIVK,       ARITH,    (R_A, R_B, K_C),   (B),          (A))               \
-  X(IDIVK,      ARITH,    (R_A, R_B, K_C),   (B),          (A))               \
-  X(BANDK,      ARITH,    (R_A, R_B, K_C),   (B),          (A))               \
-  X(BORK,       ARITH,    (R_A, R_B, K_C),   (B),          (A))               \
-  X(BXORK,      ARITH,    (R_A, R_B, K_C),   (B),          (A))               \
-  X(SHRI,       ARITH,    (R_A, R_B, N_SC),  (B),          (A))               \
-  X(SHLI,       ARITH,    (R_A, R_B, N_SC),  (B),          (A))               \
-  X(ADD,        ARITH,    (R_A, R_B, R_C),   (B, C),       (A))               \
-  X(SUB,        ARITH,    (R_A, R_B, R_C),   (B, C),       (A))               \
-  X(MUL,        ARITH,    (R_A, R_B, R_C),   (B, C),       (A))               \
-  X(MOD,        ARITH,    (R_A, R_B, R_C),   (B, C),       (A))               \
-  X(POW,        ARITH,    (R_A, R_B, R_C),   (B, C),       (A))               \
-  X(DIV,        ARITH,    (R_A, R_B, R_C),   (B, C),       (A))               \
-  X(IDIV,       ARITH,    (R_A, R_B, R_C),   (B, C),       (A))               \
-  X(BAND,       ARITH,    (R_A, R_B, R_C),   (B, C),       (A))               \
-  X(BOR,        ARITH,    (R_A, R_B, R_C),   (B, C),       (A))               \
-  X(BXOR,       ARITH,    (R_A, R_B, R_C),   (B, C),       (A))               \
-  X(SHL,        ARITH,    (R_A, R_B, R_C),   (B, C),       (A))               \
-  X(SHR,        ARITH,    (R_A, R_B, R_C),   (B, C),       (A))               \
-  X(MMBIN,      NEXT,     (R_A, R_B, N_C),   (A, B),       (PREVIOUS_A))      \
-  X(MMBINI,     NEXT,     (R_A, N_SB, N_C),  (A),          (PREVIOUS_A))      \
-  X(MMBINK,     NEXT,     (R_A, K_B, N_C),   (A),          (PREVIOUS_A))      \
-  X(UNM,        NEXT,     (R_A, R_B),        (B),          (A))               \
-  X(BNOT,       NEXT,     (R_A, R_B),        (B),          (A))               \
-  X(NOT,        NEXT,     (R_A, R_B),        (B),          (A))               \
-  X(LEN,        NEXT,     (R_A, R_B),        (B),          (A))               \
-  X(CONCAT,     NEXT,     (R_A, N_B),        (B_FROM_A),   (A))               \
-  X(CLOSE,      CLOSE,    (R_A),             (A),          ())                \
-  X(TBC,        NEXT,     (R_A),             (A),          ())                \
-  X(JMP,        JUMP,     (N_SJ),            (),           ())                \
-  X(EQ,         COMPARE,  (R_A, R_B),        (A, B),       ())                \
-  X(LT,         COMPARE,  (R_A, R_B),        (A, B),       ())                \
-  X(LE,         COMPARE,  (R_A, R_B),        (A, B),       ())                \
-  X(EQK,        TEST,     (R_A, K_B),        (A),          ())                \
-  X(EQI,        TEST,     (R_A, N_SB),       (A),          ())                \
-  X(LTI,        COMPARE,  (R_A, N_SB),       (A),          ())                \
-  X(LEI,        COMPARE,  (R_A, N_SB),       (A),          ())                \
-  X(GTI,        COMPARE,  (R_A, N_SB),       (A),          ())                \
-  X(GEI,        COMPARE,  (R_A, N_SB),       (A),          ())                \
-  X(TEST,       TEST,     (R_A),             (A),          ())                \
-  X(TESTSET,    TEST,     (R_A, R_B),        (B),          (A))               \
-  X(CALL,       NEXT,     (R_A, N_B, N_C),   (B_FROM_A),   (RESULTS))         \
-  X(TAILCALL,   TAILCALL, (R_A, N_B, N_C),   (B_FROM_A),   ())                \
-  X(RETURN,     RETURN,   (R_A, N_B, N_C),   (RETURNED),   ())                \
-  X(RETURN0,    NOWHERE,  (),                (),           ())                \
-  X(RETURN1,    NOWHERE,  (R_A),             (A),          ())                \
-  X(FORLOOP,    FORLOOP,  (R_A, N_BX),       (A_TO_A2),    (A_TO_A1, A3))     \
-  X(FORPREP,    FORPREP,  (R_A, N_BX),       (A_TO_A2),    (A_TO_A2, A3))     \
-  X(TFORPREP,   TFORPREP, (R_A, N_BX),       (A3),         ())                \
-  X(TFORCALL,   TFORCALL, (R_A, N_C),        (A_TO_A2),    (LOOP_VARIABLES))  \
-  X(TFORLOOP,   TFORLOOP, (R_A, N_BX),       (A4),         (A2))              \
-  X(SETLIST,    SETLIST,  (R_A, N_B, N_C),   (LIST),       ())                \
-  X(CLOSURE,    NEXT,     (R_A, N_BX),       (),           (A))               \
-  X(VARARG,     NEXT,     (R_A, N_C),        (),           (RESULTS))         \
-  X(VARARGPREP, NEXT,     (N_A),             (),           ())                \
-  X(EXTRAARG,   NOWHERE,  (),                (),           ())
+  X(MOVE,       NEXT,     FIRST,  (R_A, R_B),        (B),          (A))               \
+  X(LOADI,      NEXT,     FIRST,  (R_A, N_SBX),      (),           (A))               \
+  X(LOADF,      NEXT,     FIRST,  (R_A, N_SBX),      (),           (A))               \
+  X(LOADK,      NEXT,     FIRST,  (R_A, K_BX),       (),           (A))               \
+  X(LOADKX,     SKIP,     FIRST,  (R_A, K_EXTRA),    (),           (A))               \
+  X(LOADFALSE,  NEXT,     FIRST,  (R_A),             (),           (A))               \
+  X(LFALSESKIP, SKIP,     FIRST,  (R_A),             (),           (A))               \
+  X(LOADTRUE,   NEXT,     FIRST,  (R_A),             (),           (A))               \
+  X(LOADNIL,    NEXT,     FIRST,  (R_A, N_B),        (),           (NILS))            \
+  X(GETUPVAL,   NEXT,     FIRST,  (R_A, U_B),        (),           (A))               \
+  X(SETUPVAL,   NEXT,     FIRST,  (R_A, U_B),        (A),          ())                \
+  X(GETTABUP,   NEXT,     FIRST,  (R_A, U_B, K_C),   (),           (A))               \
+  X(GETTABLE,   NEXT,     FIRST,  (R_A, R_B, R_C),   (B, C),       (A))               \
+  X(GETI,       NEXT,     FIRST,  (R_A, R_B, N_C),   (B),          (A))               \
+  X(GETFIELD,   NEXT,     FIRST,  (R_A, R_B, K_C),   (B),          (A))               \
+  X(SETTABUP,   NEXT,     FIRST,  (U_A, K_B, RK_C),  (RKC),        ())                \
+  X(SETTABLE,   NEXT,     FIRST,  (R_A, R_B, RK_C),  (A, B, RKC),  ())                \
+  X(SETI,       NEXT,     FIRST,  (R_A, N_B, RK_C),  (A, RKC),     ())                \
+  X(SETFIELD,   NEXT,     FIRST,  (R_A, K_B, RK_C),  (A, RKC),     ())                \
+  X(NEWTABLE,   SKIP,     NONE,   (R_A, N_B, N_C),   (),           (A))               \
+  X(SELF,       NEXT,     FIRST,  (R_A, R_B, RK_C),  (B, RKC),     (A_TO_A1))         \
+  X(ADDI,       ARITH,    SECOND, (R_A, R_B, N_SC),  (B),          (A))               \
+  X(ADDK,       ARITH,    SECOND, (R_A, R_B, K_C),   (B),          (A))               \
+  X(SUBK,       ARITH,    SECOND, (R_A, R_B, K_C),   (B),          (A))               \
+  X(MULK,       ARITH,    SECOND, (R_A, R_B, K_C),   (B),          (A))               \
+  X(MODK,       ARITH,    NONE,   (R_A, R_B, K_C),   (B),          (A))               \
+  X(POWK,       ARITH,    SECOND, (R_A, R_B, K_C),   (B),          (A))               \
+  X(DIVK,       ARITH,    SECOND, (R_A, R_B, K_C),   (B),          (A))               \
+  X(IDIVK,      ARITH,    NONE,   (R_A, R_B, K_C),   (B),          (A))               \
+  X(BANDK,      ARITH,    SECOND, (R_A, R_B, K_C),   (B),          (A))               \
+  X(BORK,       ARITH,    SECOND, (R_A, R_B, K_C),   (B),          (A))               \
+  X(BXORK,      ARITH,    SECOND, (R_A, R_B, K_C),   (B),          (A))               \
+  X(SHRI,       ARITH,    SECOND, (R_A, R_B, N_SC),  (B),          (A))               \
+  X(SHLI,       ARITH,    SECOND, (R_A, R_B, N_SC),  (B),          (A))               \
+  X(ADD,        ARITH,    SECOND, (R_A, R_B, R_C),   (B, C),       (A))               \
+  X(SUB,        ARITH,    SECOND, (R_A, R_B, R_C),   (B, C),       (A))               \
+  X(MUL,        ARITH,    SECOND, (R_A, R_B, R_C),   (B, C),       (A))               \
+  X(MOD,        ARITH,    NONE,   (R_A, R_B, R_C),   (B, C),       (A))               \
+  X(POW,        ARITH,    SECOND, (R_A, R_B, R_C),   (B, C),       (A))               \
+  X(DIV,        ARITH,    SECOND, (R_A, R_B, R_C),   (B, C),       (A))               \
+  X(IDIV,       ARITH,    NONE,   (R_A, R_B, R_C),   (B, C),       (A))               \
+  X(BAND,       ARITH,    SECOND, (R_A, R_B, R_C),   (B, C),       (A))               \
+  X(BOR,        ARITH,    SECOND, (R_A, R_B, R_C),   (B, C),       (A))               \
+  X(BXOR,       ARITH,    SECOND, (R_A, R_B, R_C),   (B, C),       (A))               \
+  X(SHL,        ARITH,    SECOND, (R_A, R_B, R_C),   (B, C),       (A))               \
+  X(SHR,        ARITH,    SECOND, (R_A, R_B, R_C),   (B, C),       (A))               \
+  X(MMBIN,      NEXT,     NONE,   (R_A, R_B, N_C),   (A, B),       (PREVIOUS_A))      \
+  X(MMBINI,     NEXT,     NONE,   (R_A, N_SB, N_C),  (A),          (PREVIOUS_A))      \
+  X(MMBINK,     NEXT,     NONE,   (R_A, K_B, N_C),   (A),          (PREVIOUS_A))      \
+  X(UNM,        NEXT,     FIRST,  (R_A, R_B),        (B),          (A))               \
+  X(BNOT,       NEXT,     FIRST,  (R_A, R_B),        (B),          (A))               \
+  X(NOT,        NEXT,     FIRST,  (R_A, R_B),        (B),          (A))               \
+  X(LEN,        NEXT,     NONE,   (R_A, R_B),        (B),          (A))               \
+  X(CONCAT,     NEXT,     NONE,   (R_A, N_B),        (B_FROM_A),   (A))               \
+  X(CLOSE,      CLOSE,    NONE,   (R_A),             (A),          ())                \
+  X(TBC,        NEXT,     NONE,   (R_A),             (A),          ())                \
+  X(JMP,        JUMP,     NONE,   (N_SJ),            (),           ())                \
+  X(EQ,         COMPARE,  NONE,   (R_A, R_B),        (A, B),       ())                \
+  X(LT,         COMPARE,  NONE,   (R_A, R_B),        (A, B),       ())                \
+  X(LE,         COMPARE,  NONE,   (R_A, R_B),        (A, B),       ())                \
+  X(EQK,        TEST,     NONE,   (R_A, K_B),        (A),          ())                \
+  X(EQI,        TEST,     NONE,   (R_A, N_SB),       (A),          ())                \
+  X(LTI,        COMPARE,  NONE,   (R_A, N_SB),       (A),          ())                \
+  X(LEI,        COMPARE,  NONE,   (R_A, N_SB),       (A),          ())                \
+  X(GTI,        COMPARE,  NONE,   (R_A, N_SB),       (A),          ())                \
+  X(GEI,        COMPARE,  NONE,   (R_A, N_SB),       (A),          ())                \
+  X(TEST,       TEST,     NONE,   (R_A),             (A),          ())                \
+  X(TESTSET,    TEST,     NONE,   (R_A, R_B),        (B),          (A))               \
+  X(CALL,       NEXT,     NONE,   (R_A, N_B, N_C),   (B_FROM_A),   (RESULTS))         \
+  X(TAILCALL,   TAILCALL, NONE,   (R_A, N_B, N_C),   (B_FROM_A),   ())                \
+  X(RETURN,     RETURN,   NONE,   (R_A, N_B, N_C),   (RETURNED),   ())                \
+  X(RETURN0,    NOWHERE,  NONE,   (),                (),           ())                \
+  X(RETURN1,    NOWHERE,  NONE,   (R_A),             (A),          ())                \
+  X(FORLOOP,    FORLOOP,  NONE,   (R_A, N_BX),       (A_TO_A2),    (A_TO_A1, A3))     \
+  X(FORPREP,    FORPREP,  NONE,   (R_A, N_BX),       (A_TO_A2),    (A_TO_A2, A3))     \
+  X(TFORPREP,   TFORPREP, NONE,   (R_A, N_BX),       (A3),         ())                \
+  X(TFORCALL,   TFORCALL, NONE,   (R_A, N_C),        (A_TO_A2),    (LOOP_VARIABLES))  \
+  X(TFORLOOP,   TFORLOOP, NONE,   (R_A, N_BX),       (A4),         (A2))              \
+  X(SETLIST,    SETLIST,  NONE,   (R_A, N_B, N_C),   (LIST),       ())                \
+  X(CLOSURE,    NEXT,     NONE,   (R_A, N_BX),       (),           (A))               \
+  X(VARARG,     NEXT,     NONE,   (R_A, N_C),        (),           (RESULTS))         \
+  X(VARARGPREP, NEXT,     NONE,   (N_A),             (),           ())                \
+  X(EXTRAARG,   NOWHERE,  NONE,   (),                (),           ())
 // clang-format on
 
 #endif

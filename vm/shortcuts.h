@@ -1,4 +1,4 @@
-// While one tracepoint alone wants the events of Lua functions, the observer can let the counting
+// While one tracepoint alone wants the events of Lua functions, the observer can let the tracing
 // loop call it directly for lines, calls and returns. Part of lua_core.c.
 #include "vm/perform.h"
 #include "vm/slots.h"

@@ -11,44 +11,62 @@ static bool allocate_slots(Proto *proto) {
   ms_slots *slots = calloc(1, sizeof *slots + ms_slot_count(proto) * sizeof *slots->counts);
   if (!slots) return false;
   slots->function = proto->ms.function;
-  proto->ms.slots = slots;
+  slots->proto = proto;
   proto->ms.slot_offset = (uintptr_t)slots->counts - ms_key_of_slot(proto, 0);
   return true;
 }
 
 static __attribute__((noinline)) bool activate(ms_engine *engine, Proto *proto) {
   int programs_errno = errno;
-  bool ready = proto->ms.function && (proto->ms.slots || allocate_slots(proto)) &&
-               ms_observe_activation(engine->state, proto, proto->ms.slots);
+  bool ready = proto->ms.function && (ms_slots_of(proto) || allocate_slots(proto)) &&
+               ms_observe_activation(engine->state, proto, ms_slots_of(proto));
   errno = programs_errno;
-  if (ready) proto->ms.epoch = engine->now.epoch;
+  if (ready) proto->ms.epochs[ms_slots_of(proto)->is_traced] = engine->now.epoch;
   engine->missed_counts |= !ready;
   return ready;
 }
 
 static inline bool is_active(ms_engine *engine, Proto *proto) {
-  return l_likely(proto->ms.epoch == engine->now.epoch) || activate(engine, proto);
+  const uint64_t *epochs = proto->ms.epochs;
+  return epochs[true] == engine->now.epoch || epochs[false] == engine->now.epoch ||
+         activate(engine, proto);
 }
 
-bool ms_take_edge(lua_State *L, CallInfo *ci, const Instruction *pc, uintptr_t edge,
-                  unsigned fired) {
-  ms_engine *engine = &G(L)->ms;
-  Proto *proto = ci_func(ci)->p;
-  if (!is_active(engine, proto)) return false;
-  ms_slots *slots = proto->ms.slots;
-  uint32_t slot = ms_slot_of_key(proto, edge);
-  if (slots->counts[slot] < 0 && L->allowhook && !engine->now.muted) {
+// Returns whether a callback has set a hook that wants every instruction.
+static bool fire(lua_State *L, CallInfo *ci, const Instruction *pc, ms_slots *slots, uint32_t slot,
+                 unsigned fired) {
+  if (slots->is_traced && slots->counts[slot] < 0 && L->allowhook && !G(L)->ms.now.muted) {
     ms_event event;
     event.thread = L;
     event.frame = ci;
     const Instruction *saved_pc = ms_show_pc(ci, pc);
     ptrdiff_t top = ms_cover_registers(L, ci);
-    ms_observe_edge(engine->state, &event, slots, slot, fired);
+    ms_observe_edge(G(L)->ms.state, &event, slots, slot, fired);
     MS_STACK(L->top) = restorestack(L, top);
     ci->u.l.savedpc = saved_pc;
-    if (!ms_must_count(L)) return true;
-    if (!is_active(engine, proto)) return false;
+  } else if (!fired) {
+    return false;
   }
+  return L->hookmask & (LUA_MASKLINE | LUA_MASKCOUNT);
+}
+
+ms_loop ms_take_edge(lua_State *L, CallInfo *ci, const Instruction *pc, uintptr_t edge,
+                     unsigned fired, bool is_hooked) {
+  Proto *proto = ci_func(ci)->p;
+  uint32_t slot = ms_slot_of_key(proto, edge);
+  int index = (int)(pc - proto->code);
+  if (!is_active(&G(L)->ms, proto)) return MS_LOOP_STEPPING;
+  ms_slots *slots = ms_slots_of(proto);
+  if (fire(L, ci, pc, slots, slot, fired) && !is_hooked) {
+    L->oldpc = index;
+    is_hooked = true;
+  }
+  if (!ms_must_count(L)) return is_hooked ? MS_LOOP_STEPPING : MS_LOOP_PLAIN;
+  if (!is_active(&G(L)->ms, proto)) return MS_LOOP_STEPPING;
   slots->counts[slot]++;
-  return true;
+  if (!is_hooked) return slots->is_traced ? MS_LOOP_TRACING : MS_LOOP_COUNTING;
+  // The stepping loop counts every exit, so none may be implied as well.
+  int implied = slots->is_traced ? MS_IMPLIED_NONE : ms_implied_exit(*pc);
+  if (implied != MS_IMPLIED_NONE) slots->counts[ms_exit_slot(index + 1, implied)]--;
+  return MS_LOOP_STEPPING;
 }

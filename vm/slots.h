@@ -1,4 +1,4 @@
-// Counting a dispatch the slow way, for all that the counting loop cannot do inline.
+// Counting a dispatch the slow way, for all that the loops cannot do in line.
 #ifndef MS_VM_SLOTS_H
 #define MS_VM_SLOTS_H
 
@@ -9,10 +9,17 @@ static inline bool ms_must_count(const lua_State *L) {
   return mode->epoch != MS_EPOCH_IDLE && (mode->everywhere & MS_WATCH_EDGES || L->ms.record);
 }
 
-// Fires the events of the edge that leads to `pc`, but for those in `fired`, and counts it. Returns
-// false if there is no memory for the function's slots, and then it must not run in the counting
-// loop.
-bool ms_take_edge(lua_State *L, CallInfo *ci, const Instruction *pc, uintptr_t edge,
-                  unsigned fired);
+typedef enum ms_loop {
+  MS_LOOP_PLAIN,
+  MS_LOOP_COUNTING,
+  MS_LOOP_TRACING,
+  MS_LOOP_STEPPING,
+} ms_loop;
+
+// Fires the events of the edge that leads to `pc`, but for those in `fired`, and counts it.
+// Returns the loop for the next dispatch, which is the stepping loop if the program's hooks want
+// that, or if there is no memory for the function's slots.
+ms_loop ms_take_edge(lua_State *L, CallInfo *ci, const Instruction *pc, uintptr_t edge,
+                     unsigned fired, bool is_hooked);
 
 #endif
