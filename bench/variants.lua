@@ -31,6 +31,12 @@ local variants = {
     each_at_most = 1.15,
   },
   {
+    name = "cover",
+    about = "the whole `moonscope cover` command, with lines, branches and functions",
+    command = { "$BUILD/bin/moonscope", "cover", "-o", "/dev/null" },
+    mean_at_most = 1.00,
+  },
+  {
     name = "hook",
     about = "lua5.4 with a C count hook of 1",
     command = { "lua5.4", "-l", "count_hook" },
