@@ -15,9 +15,6 @@ void ms_bind_spans(lua_State *L, moonscope_timeline *tl);
 // Pushes the `ev` that callbacks are given.
 void ms_push_event_object(lua_State *L);
 
-// Pushes a table made from what `take` returns.
-void ms_push_usage(lua_State *L, moonscope_usage *(*take)(lua_State *L));
-
 // A userdata that holds a C snapshot, so that a memory error cannot leak it. Push one before
 // taking the snapshot.
 typedef struct ms_owner {
@@ -32,6 +29,10 @@ void *ms_own(lua_State *L, ms_owner *owner, void *snapshot);
 
 // Frees the snapshot now, and removes its owner from under the top of the stack.
 void ms_drop_owner(lua_State *L, ms_owner *owner);
+
+// The second replaces an owner that holds a usage with a table made from that.
+ms_owner *ms_push_usage_owner(lua_State *L);
+void ms_convert_usage(lua_State *L, int index);
 
 // These set a field of the table on top of the stack.
 void ms_set_count(lua_State *L, const char *key, uint64_t count);

@@ -30,22 +30,27 @@ static int clear(lua_State *L) {
 }
 
 static int usage(lua_State *L) {
-  ms_push_usage(L, moonscope_usage_take);
+  ms_owner *owner = ms_push_usage_owner(L);
+  ms_own(L, owner, moonscope_usage_take(L));
+  ms_convert_usage(L, -1);
   return 1;
 }
 
-static int finish_count(lua_State *L, int status, lua_KContext context) {
-  (void)status, (void)context;
-  ms_push_usage(L, moonscope_count_end);
-  lua_insert(L, 1);
+// Nothing may allocate while the count is open: the collector could run finalizers.
+static int finish_count(lua_State *L, int status, lua_KContext owner) {
+  (void)status;
+  ms_own(L, (ms_owner *)owner, moonscope_count_end(L)); // NOLINT(performance-no-int-to-ptr)
+  ms_convert_usage(L, 1);
   return lua_gettop(L);
 }
 
 static int count(lua_State *L) {
   ms_check_callable(L, 1);
+  lua_KContext owner = (lua_KContext)ms_push_usage_owner(L);
+  lua_insert(L, 1);
   if (moonscope_count_begin(L) != 0) return luaL_error(L, "not enough memory");
-  lua_callk(L, lua_gettop(L) - 1, LUA_MULTRET, 0, finish_count);
-  return finish_count(L, LUA_OK, 0);
+  lua_callk(L, lua_gettop(L) - 2, LUA_MULTRET, owner, finish_count);
+  return finish_count(L, LUA_OK, owner);
 }
 
 static int save(lua_State *L) {

@@ -68,15 +68,20 @@ static void fill_functions(lua_State *L, const moonscope_usage *usage) {
   }
 }
 
-void ms_push_usage(lua_State *L, moonscope_usage *(*take)(lua_State *L)) {
+ms_owner *ms_push_usage_owner(lua_State *L) {
+  return ms_push_owner(L, release);
+}
+
+void ms_convert_usage(lua_State *L, int index) {
   static const struct {
     const char *key;
     void (*fill)(lua_State *L, const moonscope_usage *usage);
   } parts[] = {{"insn", fill_insns},          {"bigram", fill_bigrams},
                {"operand", fill_operands},    {"register", fill_registers},
                {"functions", fill_functions}, {NULL, NULL}};
-  ms_owner *owner = ms_push_owner(L, release);
-  const moonscope_usage *usage = ms_own(L, owner, take(L));
+  luaL_checkstack(L, LUA_MINSTACK, "too many results");
+  index = lua_absindex(L, index);
+  const moonscope_usage *usage = ((ms_owner *)lua_touserdata(L, index))->snapshot;
   lua_createtable(L, 0, 6);
   ms_set_count(L, "instructions", moonscope_usage_instructions(usage));
   for (size_t part = 0; parts[part].key; part++) {
@@ -85,9 +90,9 @@ void ms_push_usage(lua_State *L, moonscope_usage *(*take)(lua_State *L)) {
     lua_setfield(L, -2, parts[part].key);
   }
   lua_createtable(L, 0, 1);
-  lua_pushvalue(L, -3);
+  lua_pushvalue(L, index);
   lua_pushcclosure(L, to_text, 1);
   lua_setfield(L, -2, "__tostring");
   lua_setmetatable(L, -2);
-  lua_remove(L, -2);
+  lua_replace(L, index);
 }

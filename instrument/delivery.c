@@ -127,15 +127,9 @@ void ms_observe_edge(ms_state *state, ms_event *event, ms_slots *slots, uint32_t
   if (!wanted && version == state->tracing.version) slots->counts[slot] &= ~MS_SLOT_FLAGS;
 }
 
-void ms_observe_event(ms_state *state, ms_event *event) {
-  ms_tracing *tracing = &state->tracing;
-  bool wanted = tracing->n_members == 1 && event->type == MS_EVENT_C_CALL
-                    ? offer(state, tracing->members[0], event, MS_EVENT_C_CALL, NULL)
-                    : offer_to_all(state, event, NULL, NULL);
-  if (wanted || event->type != MS_EVENT_C_CALL) return;
-  uintptr_t function = ms_vm_event_c_function(event);
-  *ms_ignored_c_function(state->engine, function) = function;
-  tracing->ignores_c_functions = true;
+bool ms_observe_event(ms_state *state, ms_event *event) {
+  uint64_t version = state->tracing.version;
+  return offer_to_all(state, event, NULL, NULL) || version != state->tracing.version;
 }
 
 // Removes the frame's first open call and returns its tracepoint's id. Sets `is_last` if that

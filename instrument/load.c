@@ -94,7 +94,7 @@ int ms_load_file(const char *path, lua_State *L, lua_Reader reader, void *data, 
   tap.data = data;
   tap.size = tap.capacity = 0;
   tap.is_binary = false;
-  tap.keeps_text = ms_meters_are_on(ms_state_of(L));
+  tap.keeps_text = (!path || ms_state_of(L)->run) && ms_meters_are_on(ms_state_of(L));
   tap.text = NULL;
   XXH3_INITSTATE(&tap.hash);
   XXH3_128bits_reset(&tap.hash);

@@ -6,8 +6,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include "instrument/memory.h"
 #include "instrument/run_settings.h"
 #include "recording/run.h"
 
@@ -35,6 +38,22 @@ static void write_decimal(char *out, int number) {
   *out = '\0';
 }
 
+// A program may have used up its file descriptors, and needs them all until its buffers are
+// flushed. A copy of the process can spare some. This makes it with no fork handlers, and no
+// SIGCHLD.
+static int write_in_a_copy(int (*write)(void *data, const char *path), void *data,
+                           const char *path) {
+  pid_t copy = (pid_t)syscall(SYS_clone, 0, 0, 0, 0, 0);
+  if (copy == 0) {
+    ms_avoid_the_heap();
+    for (int file = STDIN_FILENO; file <= STDERR_FILENO; file++) close(file);
+    _exit(write(data, path));
+  }
+  int status;
+  bool has_ended = copy > 0 && TEMP_FAILURE_RETRY(waitpid(copy, &status, __WALL)) == copy;
+  return has_ended && WIFEXITED(status) ? WEXITSTATUS(status) : EMFILE;
+}
+
 void ms_run_file_save(const char *marker, bool is_last, int (*write)(void *data, const char *path),
                       void *data) {
   if (!marker) return;
@@ -42,6 +61,7 @@ void ms_run_file_save(const char *marker, bool is_last, int (*write)(void *data,
   char *ending = stpcpy(path, marker) - (sizeof MS_RUN_STARTED - 1);
   stpcpy(ending, MS_RUN_SAVED);
   int error = write(data, path);
+  if (error == EMFILE) error = write_in_a_copy(write, data, path);
   if (!is_last) return;
   if (error == 0) {
     unlink(marker);

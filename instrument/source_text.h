@@ -1,5 +1,5 @@
-// Source text is kept only while something is counting, since an idle state must stay small.
-// These find it again later. Each accepts only text whose hash is that of what was loaded.
+// An idle state keeps no source text, and only a command keeps that of files. These find it again
+// later. Each accepts only text whose hash is that of what was loaded.
 #ifndef MS_INSTRUMENT_SOURCE_TEXT_H
 #define MS_INSTRUMENT_SOURCE_TEXT_H
 

@@ -4,7 +4,6 @@
 
 #include <lauxlib.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "instrument/filter.h"
 #include "instrument/silence.h"
@@ -56,9 +55,9 @@ static void publish(ms_state *state) {
   }
   tracing->sole = find_sole(tracing);
   state->engine->sole_callback = tracing->sole ? &tracing->sole->callback : NULL;
-  if (tracing->ignores_c_functions)
-    memset(state->engine->ignored_c_functions, 0, sizeof state->engine->ignored_c_functions);
-  tracing->ignores_c_functions = false;
+  state->engine->sole_hears_c_calls =
+      tracing->sole && tracing->n_members == 1 && !tracing->sole->filter;
+  ms_forget_ignored_places(state->engine);
   ms_state_changed(state);
 }
 

@@ -38,8 +38,7 @@ typedef struct ms_tracing {
   size_t n_members, capacity;
   unsigned watched, everywhere; // What they need of the engine.
   moonscope_tracepoint
-      *sole;                // If one alone wants Lua functions' events, in every thread and place.
-  bool ignores_c_functions; // The engine's cache of those is not empty.
+      *sole; // If one alone wants Lua functions' events, in every thread and place.
   struct ms_silence *silences;
 } ms_tracing;
 

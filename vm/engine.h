@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef struct Proto ms_proto;
 typedef struct CallInfo ms_frame;
@@ -97,7 +98,7 @@ typedef struct ms_anchor {
   uint64_t value[2];
 } ms_anchor;
 
-enum { MS_IGNORED_C_FUNCTIONS = 128 };
+enum { MS_IGNORED_PLACES = 128 };
 
 // In each global_State.
 typedef struct ms_engine {
@@ -110,15 +111,23 @@ typedef struct ms_engine {
   uint64_t sampler_generation;
   struct ms_state *state;
   struct ms_stage *stage; // Where the running callback runs, or else where the next one will.
-  struct ms_callback *sole_callback; // See vm/shortcuts.h. May be NULL.
+  struct ms_callback *sole_callback; // See vm/sole.h. May be NULL.
   ms_anchor *anchors;
   uint64_t newest_epoch;
   bool missed_counts; // A dispatch went uncounted for lack of memory.
-  uintptr_t ignored_c_functions[MS_IGNORED_C_FUNCTIONS]; // A cache, which the observer fills.
+  bool sole_hears_c_calls;
+  bool ignores_places;
+  uintptr_t ignored_places[MS_IGNORED_PLACES]; // A cache of where no callback wants an event.
 } ms_engine;
 
-static inline uintptr_t *ms_ignored_c_function(ms_engine *engine, uintptr_t address) {
-  return &engine->ignored_c_functions[address / 16 % MS_IGNORED_C_FUNCTIONS];
+static inline uintptr_t *ms_ignored_place(ms_engine *engine, uintptr_t place) {
+  return &engine->ignored_places[(place ^ place / MS_IGNORED_PLACES) % MS_IGNORED_PLACES];
+}
+
+// Call this when a callback may come to want a place, or an address to mean another.
+static inline void ms_forget_ignored_places(ms_engine *engine) {
+  if (engine->ignores_places) memset(engine->ignored_places, 0, sizeof engine->ignored_places);
+  engine->ignores_places = false;
 }
 
 // Every function will report to the observer before it is next counted.

@@ -105,6 +105,7 @@ static inline void ms_on_free_proto(lua_State *L, Proto *proto) {
   G(L)->GCdebt += MS_PROTO_FIELDS;
   if (proto->ms.function)
     ms_observe_free_function(G(L)->ms.state, proto->ms.function, ms_slots_of(proto));
+  ms_forget_ignored_places(&G(L)->ms);
   free(ms_slots_of(proto));
 }
 
@@ -113,7 +114,7 @@ static inline void ms_on_free_proto(lua_State *L, Proto *proto) {
 static inline void ms_on_c_call(lua_State *L, lua_CFunction function) {
   ms_give_attention(L, true);
   if (ms_is_watched(L, MS_WATCH_C_CALLS) &&
-      *ms_ignored_c_function(&G(L)->ms, (uintptr_t)function) != (uintptr_t)function)
+      *ms_ignored_place(&G(L)->ms, (uintptr_t)function) != (uintptr_t)function)
     ms_report_c_call(L);
 }
 

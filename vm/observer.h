@@ -43,8 +43,8 @@ void ms_observe_edge(struct ms_state *state, ms_event *event, ms_slots *slots, u
 // The sole callback has asked to be silenced.
 void ms_observe_silence(struct ms_callback *callback, const ms_event *event);
 
-// Any other event but a return.
-void ms_observe_event(struct ms_state *state, ms_event *event);
+// Any other event but a return. Returns false if no callback wants such events at this place.
+bool ms_observe_event(struct ms_state *state, ms_event *event);
 
 // The calling OS thread is about to run this state, after running none or another.
 // The state may not be complete yet.

@@ -1,10 +1,34 @@
 #include "vm/report.h"
 
-#include "vm/hooks.h"
+#include "vm/sole.h"
 #include "vm/vm.h"
 
+// Stands for all that filters and silences can tell of the events that come often, or is 0.
+static uintptr_t place_of(const ms_event *event) {
+  if (event->type == MS_EVENT_C_CALL) return (uintptr_t)ms_vm_event_c_function(event);
+  if (!event->frame) return 0;
+  // An instruction's address has two bits to spare, and no function has such an address.
+  uintptr_t instruction = (uintptr_t)event->frame->u.l.savedpc;
+  switch (event->type) {
+  case MS_EVENT_YIELD: return instruction;
+  case MS_EVENT_RESUME: return instruction + 1;
+  case MS_EVENT_ERROR: return instruction + 2;
+  case MS_EVENT_CATCH: return instruction + 3;
+  default: return 0;
+  }
+}
+
 static void announce(ms_event *event) {
-  ms_observe_event(G(event->thread)->ms.state, event);
+  ms_engine *engine = &G(event->thread)->ms;
+  uintptr_t place = place_of(event);
+  if (ms_observe_event(engine->state, event) || place == 0) return;
+  *ms_ignored_place(engine, place) = place;
+  engine->ignores_places = true;
+}
+
+static bool is_ignored(const ms_event *event) {
+  uintptr_t place = place_of(event);
+  return place != 0 && *ms_ignored_place(&G(event->thread)->ms, place) == place;
 }
 
 static CallInfo *nearest_lua_frame(lua_State *L) {
@@ -23,14 +47,20 @@ void ms_report_c_call(lua_State *L) {
   event.type = MS_EVENT_C_CALL;
   event.thread = L;
   event.frame = L->ci;
-  if (L->allowhook) announce(&event);
+  if (!L->allowhook) return;
+  if (!G(L)->ms.sole_hears_c_calls || !ms_offer_call_to_sole(L, &event, MS_EVENT_C_CALL))
+    announce(&event);
 }
 
-static inline void end_frame(lua_State *L, CallInfo *ci, ms_reason reason, StkId results,
-                             int n_results) {
+MS_INLINE void end_frame(lua_State *L, CallInfo *ci, ms_reason reason, StkId results,
+                         int n_results) {
   ms_event event;
   ms_describe_return(&event, L, ci, reason, results, n_results);
-  ms_observe_return(L->ms.record, &event);
+  if (reason == MS_REASON_RETURN || reason == MS_REASON_TAIL) {
+    ms_announce_return(L, &event);
+  } else {
+    ms_observe_return(L->ms.record, &event);
+  }
 }
 
 void ms_report_return(lua_State *L, CallInfo *ci, int n_results) {
@@ -87,7 +117,7 @@ static void announce_as_running(ms_event *event, bool may_raise) {
 static void announce_error(ms_event_type type, lua_State *L, lua_State *holder, int status) {
   ms_event event = {.type = type, .thread = L, .frame = nearest_lua_frame(L), .status = status};
   ms_set_event_values(&event, holder, MS_STACK(holder->top) - 1, 1);
-  if (!in_finalizer(L)) announce_as_running(&event, false);
+  if (!in_finalizer(L) && !is_ignored(&event)) announce_as_running(&event, false);
 }
 
 void ms_report_error(lua_State *L, int status) {
@@ -100,7 +130,11 @@ void ms_report_catch(lua_State *L, lua_State *holder, int status) {
 
 StkId ms_report_coroutine(lua_State *L, ms_event_type type, StkId first_argument) {
   ptrdiff_t position = savestack(L, first_argument);
-  ms_event event = {.type = type, .thread = L, .frame = nearest_lua_frame(L)};
+  ms_event event;
+  event.type = type;
+  event.thread = L;
+  event.frame = nearest_lua_frame(L);
+  if (is_ignored(&event)) return first_argument;
   ms_set_event_values(&event, L, first_argument - 1, 1);
   announce_as_running(&event, true);
   return restorestack(L, position);

@@ -47,6 +47,16 @@ function tests.test_count_passes_any_number_of_values()
   lu.assertEquals(select(2, ms.count(setmetatable({}, { __call = rawlen }))), 0)
 end
 
+function tests.test_count_sets_off_no_finalizer_of_its_own_accord()
+  local finalized, meta, function_that_does_nothing = 0, {}, function() end
+  function meta.__gc() finalized = finalized + 1 end
+  for _ = 1, 5000 do
+    setmetatable({}, meta)
+    lu.assertEquals(ms.count(function_that_does_nothing).instructions, 1)
+  end
+  lu.assertTrue(finalized > 0)
+end
+
 function tests.test_counts_nest()
   local inner
   local outer = ms.count(function()

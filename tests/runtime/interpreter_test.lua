@@ -39,6 +39,17 @@ function tests.test_upstream_faults_are_neither_crashes_nor_changed_by_tracing()
   lu.assertEquals(coroutine.wrap(function() return "a" .. object .. "c" end)(), "ax1000")
 end
 
+function tests.test_a_script_that_uses_up_its_file_descriptors_is_still_counted()
+  local folder <close> = shell.scratch()
+  local script = shell.write(folder / "leak.lua", [[
+    local files = {}
+    repeat local file = io.open("/dev/null") files[#files + 1] = file until not file
+    os.exit(0)]])
+  local result = shell.run(("ulimit -n 64; %s count %s"):format(shell.moonscope, script))
+  lu.assertStrContains(result.stderr, "instructions in 1 function")
+  lu.assertEquals(result.status, 0)
+end
+
 local function annotated_after(folder, script)
   local prelude = [[local ms = require "moonscope" ]]
   shell.write(folder / "main.lua", prelude .. script .. [[ ms.save("out.mscope")]])
