@@ -4,6 +4,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/param.h>
 
 typedef struct ms_arena_block {
@@ -12,7 +13,7 @@ typedef struct ms_arena_block {
   alignas(max_align_t) char bytes[];
 } block;
 
-enum { FIRST_BLOCK_SIZE = 8192 };
+enum { FIRST_BLOCK_SIZE = 8192, HUGE_PAGE_SIZE = 2 << 20 };
 
 // A block for each allocation lets ASan see an overrun.
 #ifdef __SANITIZE_ADDRESS__
@@ -21,19 +22,29 @@ enum { SHARE_BLOCKS = false };
 enum { SHARE_BLOCKS = true };
 #endif
 
+// Page faults would be a quarter of what a large report costs, so large blocks ask for huge pages.
+static block *allocate_block(size_t size) {
+  size_t whole = sizeof(block) + size;
+  bool is_large = SHARE_BLOCKS && whole >= HUGE_PAGE_SIZE / 4;
+  if (is_large) whole = roundup(whole, HUGE_PAGE_SIZE);
+  block *made = is_large ? aligned_alloc(HUGE_PAGE_SIZE, whole) : malloc(whole);
+  if (!made) return NULL;
+  if (is_large) madvise(made, whole, MADV_HUGEPAGE);
+  made->size = whole - sizeof(block);
+  return made;
+}
+
 static bool add_block(ms_arena *arena, size_t size) {
   if (SHARE_BLOCKS) size = MAX(size, arena->newest ? 2 * arena->newest->size : FIRST_BLOCK_SIZE);
-  block *added = malloc(sizeof *added + size);
+  block *added = allocate_block(size);
   if (!added) return false;
   added->older = arena->newest;
-  added->size = size;
   arena->newest = added;
   arena->used = 0;
   return true;
 }
 
-static void *take(void *context, size_t size) {
-  ms_arena *arena = context;
+void *ms_arena_take(ms_arena *arena, size_t size) {
   size_t start = roundup(arena->used, alignof(max_align_t));
   bool possible = size <= PTRDIFF_MAX / 2;
   if (!SHARE_BLOCKS || !possible || !arena->newest || start + size > arena->newest->size) {
@@ -50,16 +61,20 @@ static void *take(void *context, size_t size) {
 void *ms_arena_array(ms_arena *arena, size_t count, size_t size) {
   size_t total;
   if (__builtin_mul_overflow(count, size, &total)) total = SIZE_MAX;
-  void *array = take(arena, total);
+  void *array = ms_arena_take(arena, total);
   return array ? memset(array, 0, total) : NULL;
 }
 
 void *ms_arena_copy(ms_arena *arena, const void *data, size_t size) {
-  char *copy = take(arena, size + 1);
+  char *copy = ms_arena_take(arena, size + 1);
   if (!copy) return NULL;
   if (size > 0) memcpy(copy, data, size);
   copy[size] = '\0';
   return copy;
+}
+
+static void *take(void *arena, size_t size) {
+  return ms_arena_take(arena, size);
 }
 
 static void keep(void *context, void *pointer) {

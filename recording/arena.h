@@ -14,6 +14,7 @@ typedef struct ms_arena {
 } ms_arena;
 
 // These return NULL only when memory runs out. An array is zeroed, and a copy is followed by a NUL.
+void *ms_arena_take(ms_arena *arena, size_t size);
 void *ms_arena_array(ms_arena *arena, size_t count, size_t size);
 void *ms_arena_copy(ms_arena *arena, const void *data, size_t size);
 

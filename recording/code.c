@@ -3,91 +3,146 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "recording/wire.h"
+
 enum { N_OPERAND_KINDS = 4 };
 
-// Where the next instruction's entries start in the columns.
-typedef struct cursor {
-  const Ms__Code *columns;
-  size_t operand, span;
-} cursor;
+// Code's fields, by their numbers in recording.proto.
+enum {
+  OPCODES = 1,
+  LINE_STEPS,
+  OPERAND_COUNTS,
+  READ_COUNTS,
+  WRITE_COUNTS,
+  OPERAND_TYPES,
+  OPERAND_VALUES,
+  SPAN_FIRSTS,
+  SPAN_LENGTHS,
+  EDGE_ORIGIN_STEPS,
+  EDGE_DISTANCES,
+  EDGE_FLAGS,
+  CONSTANTS,
+  UPVALUES,
+  LOCALS,
+  N_FIELDS,
+};
 
-static bool columns_agree(const Ms__Code *c) {
-  size_t n = c->n_opcodes, n_edges = c->n_edge_origin_steps;
-  return c->n_line_steps == n && c->n_operand_counts == n && c->n_read_counts == n &&
-         c->n_write_counts == n && c->n_operand_values == c->n_operand_types &&
-         c->n_span_lengths == c->n_span_firsts && c->n_edge_distances == n_edges &&
-         c->n_edge_flags == n_edges;
+// A column that runs out gives zeros, and is found to have failed at the end.
+typedef struct decoder {
+  ms_code *code;
+  ms_wire columns[N_FIELDS];
+  size_t n_entries[N_FIELDS];
+} decoder;
+
+static inline uint64_t next(decoder *d, int column) {
+  return ms_wire_varint(&d->columns[column]);
 }
 
-static bool decode_operand(cursor *at, ms_operand *operand) {
-  const Ms__Code *c = at->columns;
-  if (at->operand == c->n_operand_types) return false;
-  uint32_t type = c->operand_types[at->operand];
-  int32_t value = c->operand_values[at->operand++];
+// For a list of names, the column is the rest of the message from its first entry.
+static bool find_columns(decoder *d, ms_wire wire) {
+  ms_wire_field field;
+  for (ms_wire rest = wire; ms_wire_next(&wire, &field); rest = wire) {
+    uint64_t number = field.tag / MS_WIRE_TYPES;
+    if (number < OPCODES || number >= N_FIELDS) continue;
+    if (field.tag % MS_WIRE_TYPES != MS_BYTES) return false;
+    if (d->n_entries[number]++ == 0)
+      d->columns[number] = number < CONSTANTS ? field.content : rest;
+    else if (number < CONSTANTS)
+      return false;
+  }
+  return !wire.failed;
+}
+
+static ms_wire next_entry(decoder *d, int list) {
+  for (ms_wire_field field; ms_wire_next(&d->columns[list], &field);)
+    if (field.tag == (uint64_t)MS_TAG(list, MS_BYTES)) return field.content;
+  return (ms_wire){0};
+}
+
+static bool decode_local(ms_wire wire, ms_local *local) {
+  for (ms_wire_field field; ms_wire_next(&wire, &field);) {
+    if (field.tag == MS_TAG(1, MS_BYTES)) local->name = ms_wire_bytes(field.content);
+    if (field.tag == MS_TAG(2, MS_VARINT)) local->register_index = field.number;
+    if (field.tag == MS_TAG(3, MS_VARINT)) local->first_pc = field.number;
+    if (field.tag == MS_TAG(4, MS_VARINT)) local->last_pc = field.number;
+  }
+  return !wire.failed && local->register_index < MS_MAX_REGISTERS;
+}
+
+static bool decode_names(decoder *d) {
+  ms_code *code = d->code;
+  for (size_t i = 0; i < code->n_constants; i++)
+    code->constants[i] = ms_wire_bytes(next_entry(d, CONSTANTS));
+  for (size_t i = 0; i < code->n_upvalues; i++)
+    code->upvalues[i] = ms_wire_bytes(next_entry(d, UPVALUES));
+  for (size_t i = 0; i < code->n_locals; i++)
+    if (!decode_local(next_entry(d, LOCALS), &code->locals[i])) return false;
+  return true;
+}
+
+static bool decode_operand(decoder *d, ms_operand *operand) {
+  uint64_t type = next(d, OPERAND_TYPES);
+  int32_t value = ms_wire_signed(&d->columns[OPERAND_VALUES]);
   if (type / N_OPERAND_KINDS > MS__FIELD__FIELD_SJ) return false;
   *operand = (ms_operand){type / N_OPERAND_KINDS, type % N_OPERAND_KINDS, value};
-  switch (operand->kind) {
+  switch (type % N_OPERAND_KINDS) {
   case MS__OPERAND_KIND__OPERAND_IMMEDIATE: return true;
-  case MS__OPERAND_KIND__OPERAND_CONSTANT: return value >= 0 && (size_t)value < c->n_constants;
+  case MS__OPERAND_KIND__OPERAND_CONSTANT:
+    return value >= 0 && (size_t)value < d->code->n_constants;
   default: return value >= 0 && value < MS_MAX_REGISTERS;
   }
 }
 
-static bool decode_spans(cursor *at, ms_span *spans, size_t count) {
-  const Ms__Code *c = at->columns;
-  if (count > c->n_span_firsts - at->span) return false;
-  for (size_t i = 0; i < count; i++, at->span++) {
-    uint64_t first = c->span_firsts[at->span], length = c->span_lengths[at->span];
-    if (first + length > MS_MAX_REGISTERS) return false;
+static inline bool decode_spans(decoder *d, ms_span *spans, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    uint64_t first = next(d, SPAN_FIRSTS), length = next(d, SPAN_LENGTHS);
+    if (first > MS_MAX_REGISTERS || length > MS_MAX_REGISTERS - first) return false;
     spans[i] = (ms_span){first, length};
   }
   return true;
 }
 
-static bool decode_instruction(cursor *at, size_t index, ms_instruction *instruction) {
-  const Ms__Code *c = at->columns;
-  if (c->operand_counts[index] > MS_MAX_OPERANDS || c->read_counts[index] > MS_MAX_READS ||
-      c->write_counts[index] > MS_MAX_WRITES)
+static bool decode_instruction(decoder *d, size_t n_opcodes, ms_instruction *instruction) {
+  uint64_t opcode = next(d, OPCODES), n_operands = next(d, OPERAND_COUNTS);
+  uint64_t n_reads = next(d, READ_COUNTS), n_writes = next(d, WRITE_COUNTS);
+  if (opcode >= n_opcodes || opcode >= MS_MAX_OPCODES || n_operands > MS_MAX_OPERANDS ||
+      n_reads > MS_MAX_READS || n_writes > MS_MAX_WRITES)
     return false;
-  instruction->opcode = c->opcodes[index];
-  instruction->n_operands = c->operand_counts[index];
-  instruction->n_reads = c->read_counts[index];
-  instruction->n_writes = c->write_counts[index];
-  for (size_t i = 0; i < instruction->n_operands; i++)
-    if (!decode_operand(at, &instruction->operands[i])) return false;
-  return decode_spans(at, instruction->reads, instruction->n_reads) &&
-         decode_spans(at, instruction->writes, instruction->n_writes);
+  instruction->opcode = opcode;
+  instruction->n_operands = n_operands;
+  instruction->n_reads = n_reads;
+  instruction->n_writes = n_writes;
+  for (size_t i = 0; i < n_operands; i++)
+    if (!decode_operand(d, &instruction->operands[i])) return false;
+  return decode_spans(d, instruction->reads, n_reads) &&
+         decode_spans(d, instruction->writes, n_writes);
 }
 
-static bool decode_instructions(ms_code *code, size_t n_opcodes) {
-  const Ms__Code *c = code->columns;
-  cursor at = {.columns = c};
+static bool decode_instructions(decoder *d, size_t n_opcodes) {
   int64_t line = 0;
-  for (size_t i = 0; i < code->n_instructions; i++) {
-    line += c->line_steps[i];
+  for (size_t pc = 1; pc <= d->code->n_instructions; pc++) {
+    line += ms_wire_signed(&d->columns[LINE_STEPS]);
     if (line < 0 || line > INT32_MAX) return false;
-    if (c->opcodes[i] >= n_opcodes || c->opcodes[i] >= MS_MAX_OPCODES) return false;
-    code->instructions[i + 1].line = line;
-    if (!decode_instruction(&at, i, &code->instructions[i + 1])) return false;
-  }
-  return at.operand == c->n_operand_types && at.span == c->n_span_firsts;
-}
-
-static bool decode_edges(ms_code *code) {
-  const Ms__Code *c = code->columns;
-  int64_t origin = 0, last = (int64_t)code->n_instructions;
-  for (size_t i = 0; i < code->n_edges; i++) {
-    origin += c->edge_origin_steps[i];
-    int64_t target = origin + c->edge_distances[i];
-    if (origin > last || target < 1 || target > last) return false;
-    code->edges[i] = (ms_edge){origin, target, c->edge_flags[i]};
+    d->code->instructions[pc].line = line;
+    if (!decode_instruction(d, n_opcodes, &d->code->instructions[pc])) return false;
   }
   return true;
 }
 
-static bool locals_fit(const Ms__Code *c) {
-  for (size_t i = 0; i < c->n_locals; i++)
-    if (c->locals[i]->register_index >= MS_MAX_REGISTERS) return false;
+static bool decode_edges(decoder *d) {
+  int64_t origin = 0, last = (int64_t)d->code->n_instructions;
+  for (size_t i = 0; i < d->code->n_edges; i++) {
+    origin += (uint32_t)next(d, EDGE_ORIGIN_STEPS);
+    int64_t target = origin + ms_wire_signed(&d->columns[EDGE_DISTANCES]);
+    if (origin > last || target < 1 || target > last) return false;
+    d->code->edges[i] = (ms_edge){origin, target, next(d, EDGE_FLAGS)};
+  }
+  return true;
+}
+
+static bool columns_agree(const decoder *d) {
+  for (int column = OPCODES; column < CONSTANTS; column++)
+    if (!ms_wire_is_used_up(&d->columns[column])) return false;
   return true;
 }
 
@@ -97,22 +152,29 @@ static bool tallies_fit(const ms_code *code) {
   return true;
 }
 
+static bool make_room(ms_code *code, ms_arena *arena) {
+  code->instructions = ms_arena_array(arena, code->n_instructions + 1, sizeof(ms_instruction));
+  code->edges = ms_arena_take(arena, code->n_edges * sizeof(ms_edge));
+  code->constants = ms_arena_take(arena, code->n_constants * sizeof *code->constants);
+  code->upvalues = ms_arena_take(arena, code->n_upvalues * sizeof *code->upvalues);
+  code->locals = ms_arena_array(arena, code->n_locals, sizeof(ms_local));
+  return code->instructions && code->edges && code->constants && code->upvalues && code->locals;
+}
+
 int ms_code_decode(ms_code *code, const Ms__Function *function, size_t n_opcodes, ms_arena *arena) {
-  ProtobufCAllocator allocator = ms_arena_allocator(arena);
-  const Ms__Code *c = ms__code__unpack(&allocator, function->code.len, function->code.data);
-  if (!c) return arena->failed ? ENOMEM : EBADMSG;
-  if (!columns_agree(c)) return EBADMSG;
+  decoder d = {.code = code};
+  if (!find_columns(&d, ms_wire_of(function->code))) return EBADMSG;
   *code = (ms_code){
       .function = function,
-      .columns = c,
-      .instructions = ms_arena_array(arena, c->n_opcodes + 1, sizeof(ms_instruction)),
-      .edges = ms_arena_array(arena, c->n_edge_flags, sizeof(ms_edge)),
-      .n_instructions = c->n_opcodes,
-      .n_edges = c->n_edge_flags,
+      .n_instructions = ms_wire_count_varints(d.columns[OPCODES]),
+      .n_edges = ms_wire_count_varints(d.columns[EDGE_FLAGS]),
+      .n_constants = d.n_entries[CONSTANTS],
+      .n_upvalues = d.n_entries[UPVALUES],
+      .n_locals = d.n_entries[LOCALS],
   };
-  if (!code->instructions || !code->edges) return ENOMEM;
-  bool sound = decode_instructions(code, n_opcodes) && decode_edges(code) && locals_fit(c) &&
-               tallies_fit(code);
+  if (!make_room(code, arena)) return ENOMEM;
+  bool sound = decode_names(&d) && decode_instructions(&d, n_opcodes) && decode_edges(&d) &&
+               columns_agree(&d) && tallies_fit(code);
   return sound ? 0 : EBADMSG;
 }
 
@@ -120,15 +182,6 @@ uint32_t ms_function_kinds(const Ms__Function *function) {
   uint32_t kinds = 0;
   for (size_t i = 0; i < function->n_tallies; i++) kinds |= function->tallies[i]->kinds;
   return kinds;
-}
-
-uint64_t ms_code_edge_count(const ms_code *code, size_t edge, uint32_t kind) {
-  uint64_t count = 0;
-  for (size_t i = 0; i < code->function->n_tallies; i++) {
-    const Ms__Tally *tally = code->function->tallies[i];
-    if (tally->kinds & kind) count = ms_add_counts(count, tally->counts[edge]);
-  }
-  return count;
 }
 
 uint64_t *ms_code_counts(const ms_code *code, uint32_t kind, ms_arena *arena) {

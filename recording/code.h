@@ -33,12 +33,18 @@ typedef struct ms_edge {
   uint32_t origin, target, flags;
 } ms_edge;
 
+typedef struct ms_local {
+  ProtobufCBinaryData name;
+  uint32_t register_index, first_pc, last_pc;
+} ms_local;
+
 typedef struct ms_code {
   const Ms__Function *function;
-  const Ms__Code *columns;      // For its constants, upvalues and locals.
   ms_instruction *instructions; // By pc, from 1 to n_instructions.
   ms_edge *edges;
-  size_t n_instructions, n_edges;
+  ProtobufCBinaryData *constants, *upvalues;
+  ms_local *locals;
+  size_t n_instructions, n_edges, n_constants, n_upvalues, n_locals;
 } ms_code;
 
 // Returns 0, ENOMEM, or EBADMSG if the code is damaged or a tally does not fit it.
@@ -46,9 +52,6 @@ int ms_code_decode(ms_code *code, const Ms__Function *function, size_t n_opcodes
 
 // The kinds that a function has tallies of.
 uint32_t ms_function_kinds(const Ms__Function *function);
-
-// How often control passed along an edge while `kind` was being measured.
-uint64_t ms_code_edge_count(const ms_code *code, size_t edge, uint32_t kind);
 
 // How often each instruction ran while `kind` was being measured, by pc. Entry 0 is the number of
 // calls. NULL if memory runs out.
@@ -64,6 +67,16 @@ const char *ms_operand_text(ms_operand operand, char buffer[MS_OPERAND_TEXT_SIZE
 // No run reaches the limit of a count, but a file can claim to. Sums stop there and never wrap.
 static inline uint64_t ms_add_counts(uint64_t a, uint64_t b) {
   return a + b < a ? UINT64_MAX : a + b;
+}
+
+// How often control passed along an edge while `kind` was being measured.
+static inline uint64_t ms_code_edge_count(const ms_code *code, size_t edge, uint32_t kind) {
+  uint64_t count = 0;
+  for (size_t i = 0; i < code->function->n_tallies; i++) {
+    const Ms__Tally *tally = code->function->tallies[i];
+    if (tally->kinds & kind) count = ms_add_counts(count, tally->counts[edge]);
+  }
+  return count;
 }
 
 // For qsort.

@@ -2,6 +2,7 @@
 #ifndef MS_RECORDING_FILE_H
 #define MS_RECORDING_FILE_H
 
+#include "recording/arena.h"
 #include "recording/recording.pb-c.h"
 
 #define MS_FILE_MAGIC "\x89MSCOPE\n"
@@ -23,15 +24,7 @@ enum { MS_FOREIGN_FILE = -1, MS_NEWER_FORMAT = -2, MS_OVERSIZED_FILE = -3, MS_OT
 // Describes one of those, or an errno value.
 const char *ms_recording_strerror(int error);
 
-// What is given to these lasts only for the call. They return 0, or an error that ends the reading.
-typedef struct ms_recording_visitor {
-  int (*on_source)(void *context, const Ms__Source *source);
-  int (*on_end)(void *context,
-                const Ms__Recording *rest); // Once the checksum is known to be right.
-  void *context;
-} ms_recording_visitor;
-
-// Reads one source at a time, and returns 0 or an error. Code is checked only when it is decoded.
-int ms_recording_read(const char *path, ms_recording_visitor visitor);
+// Returns 0 or an error. The recording lives in the arena. Code is checked only when it is decoded.
+int ms_recording_read(const char *path, ms_arena *arena, const Ms__Recording **recording);
 
 #endif

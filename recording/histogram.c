@@ -29,6 +29,10 @@ static void describe_bigram(const void *rows, size_t index, ms_row *row) {
   row->count = bigram->count;
 }
 
+static uint64_t count_of_operand(const void *rows, size_t index) {
+  return ((const ms_operand_row *)rows)[index].count;
+}
+
 static void describe_operand(const void *rows, size_t index, ms_row *row) {
   const ms_operand_row *operand = (const ms_operand_row *)rows + index;
   snprintf(row->label.before, sizeof row->label.before, "%s %s=", operand->opcode, operand->field);
@@ -57,6 +61,10 @@ static bool is_anonymous(const ms_function_row *function) {
          ms_text_compare(ms_text_after(name, source.size), ms_text_of(line)) == 0;
 }
 
+static uint64_t count_of_function(const void *rows, size_t index) {
+  return ((const ms_function_row *)rows)[index].instructions;
+}
+
 static void describe_function(const void *rows, size_t index, ms_row *row) {
   const ms_function_row *f = (const ms_function_row *)rows + index;
   set_number(&row->extras[0], f->calls);
@@ -64,6 +72,10 @@ static void describe_function(const void *rows, size_t index, ms_row *row) {
   row->label.text = f->name;
   if (is_anonymous(f)) row->label = row->extras[1];
   row->count = f->instructions;
+}
+
+static uint64_t count_of_line(const void *rows, size_t index) {
+  return ((const ms_line_row *)rows)[index].instructions;
 }
 
 static void describe_line(const void *rows, size_t index, ms_row *row) {
@@ -106,13 +118,14 @@ void ms_histogram_write(FILE *out, const ms_summary *summary, ms_text_style styl
       {"Bigram", .has_bars = true, .rows = summary->bigrams, .n_rows = summary->n_bigrams,
        .top = style.top, .describe = describe_bigram},
       {"Operand", .has_bars = true, .rows = summary->operands, .n_rows = summary->n_operands,
-       .top = style.top, .describe = describe_operand},
+       .top = style.top, .describe = describe_operand, .count = count_of_operand},
       {"Register", .extras = {{"Reads", true}, {"Writes", true}}, .rows = registers,
        .n_rows = summary->n_registers, .top = style.top, .describe = describe_register},
       {"Function", .extras = {{"Calls", true}, {"Source", false}}, .rows = summary->functions,
-       .n_rows = summary->n_functions, .top = style.top, .describe = describe_function},
+       .n_rows = summary->n_functions, .top = style.top, .describe = describe_function,
+       .count = count_of_function},
       {"Line", .extras = {{"Code", false}}, .rows = summary->lines, .n_rows = summary->n_lines,
-       .top = style.top, .describe = describe_line},
+       .top = style.top, .describe = describe_line, .count = count_of_line},
   };
   write_total(out, summary, style);
   ms_page page = ms_page_open(out, style, summary->n_sources);

@@ -1,108 +1,127 @@
 #include "recording/merge.h"
 
 #include <errno.h>
-#include <search.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "recording/checkout.h"
 #include "recording/code.h"
+#include "recording/path.h"
 #include "recording/source.h"
 
-// Each starts with its message, so a tree of them can be searched with a bare message.
-typedef struct merged_source {
-  Ms__Source message;
-  void *functions; // A tsearch tree.
-  size_t n_functions;
-} merged_source;
+// Sources and functions are in maps by hash. One whose key is taken has the next that is free.
 
 typedef struct merged_function {
   Ms__Function message;
-  Ms__Tally *tallies[MS_ALL_KINDS]; // At most one for each set of kinds.
+  const Ms__Source *source;
 } merged_function;
 
-static int compare_sources(const void *a, const void *b) {
-  return ms_source_compare(a, b);
-}
-
-// Two releases of Lua can compile one text differently, and then their counts must stay apart.
-static int compare_functions(const void *left, const void *right) {
-  const Ms__Function *a = left, *b = right;
-  if (a->ordinal != b->ordinal) return a->ordinal < b->ordinal ? -1 : 1;
-  return ms_text_compare(ms_text_of_bytes(a->code), ms_text_of_bytes(b->code));
-}
+enum { MAX_TWINS_ASKED = 8 };
 
 // A failure shows in the arena.
-static ProtobufCBinaryData copy_bytes(ms_merge *merge, ProtobufCBinaryData bytes) {
-  uint8_t *copy = ms_arena_copy(&merge->arena, bytes.data, bytes.len);
-  return (ProtobufCBinaryData){copy ? bytes.len : 0, copy};
+static ProtobufCBinaryData keep_text(ms_merge *merge, ms_text text) {
+  uint8_t *copy = ms_arena_copy(&merge->arena, text.data, text.size);
+  return (ProtobufCBinaryData){copy ? text.size : 0, copy};
+}
+
+static ProtobufCBinaryData keep_bytes(ms_merge *merge, ProtobufCBinaryData bytes) {
+  return merge->owns_input ? bytes : keep_text(merge, ms_text_of_bytes(bytes));
 }
 
 static char *copy_string(ms_merge *merge, const char *string) {
   return ms_arena_copy(&merge->arena, string, strlen(string));
 }
 
-static merged_source *find_source(ms_merge *merge, const Ms__Source *source) {
-  merged_source **found = tfind(source, &merge->sources, compare_sources);
-  if (found) return *found;
-  merged_source *added = ms_arena_array(&merge->arena, 1, sizeof *added);
-  if (!added) return NULL;
-  ms__source__init(&added->message);
-  added->message.name = copy_bytes(merge, source->name);
-  added->message.is_file = source->is_file;
-  added->message.digest = copy_bytes(merge, source->digest);
-  if (merge->arena.failed || !tsearch(added, &merge->sources, compare_sources)) return NULL;
-  merge->n_sources++;
-  return added;
+// Returns a list of `count` pointers with room for one more. Its capacity is a power of two.
+static void *with_room(ms_merge *merge, void *list, size_t count) {
+  if (count & (count - 1)) return list;
+  void *grown = ms_arena_take(&merge->arena, (count ? 2 * count : 1) * sizeof(void *));
+  return grown && count > 0 ? memcpy(grown, list, count * sizeof(void *)) : grown;
 }
 
-static Ms__Function *find_function(ms_merge *merge, merged_source *source,
+static bool are_equal(ProtobufCBinaryData a, ProtobufCBinaryData b) {
+  return ms_text_compare(ms_text_of_bytes(a), ms_text_of_bytes(b)) == 0;
+}
+
+// A file's folder is no part of its key, so that it can be found under another and be renamed.
+static uint64_t key_of_source(const Ms__Source *source) {
+  ms_text name = ms_text_of_bytes(source->name);
+  return ms_text_hash(source->is_file ? ms_path_last(name) : name,
+                      ms_text_hash(ms_text_of_bytes(source->digest), 0));
+}
+
+static Ms__Source *find_source(ms_merge *merge, const Ms__Source *source) {
+  ms_map_entry *entry;
+  uint64_t key = key_of_source(source);
+  while ((entry = ms_map_at(&merge->sources, &merge->arena, key++)) && entry->item)
+    if (ms_source_compare(entry->item, source) == 0) return entry->item;
+  Ms__Source *added = ms_arena_take(&merge->arena, sizeof *added);
+  if (!entry || !added) return NULL;
+  *added = (Ms__Source)MS__SOURCE__INIT;
+  added->name = keep_bytes(merge, source->name);
+  added->is_file = source->is_file;
+  added->digest = keep_bytes(merge, source->digest);
+  return entry->item = added;
+}
+
+// Two releases of Lua can compile one text differently, and then their counts must stay apart.
+static int compare_functions(const Ms__Function *a, const Ms__Function *b) {
+  return MS_ASCENDING(a->ordinal, b->ordinal)
+             ?: ms_text_compare(ms_text_of_bytes(a->code), ms_text_of_bytes(b->code));
+}
+
+static Ms__Function *find_function(ms_merge *merge, Ms__Source *source,
                                    const Ms__Function *function) {
-  Ms__Function **found = tfind(function, &source->functions, compare_functions);
-  if (found) return *found;
-  merged_function *added = ms_arena_array(&merge->arena, 1, sizeof *added);
-  if (!added) return NULL;
-  ms__function__init(&added->message);
+  ms_map_entry *entry;
+  uint64_t key = (uintptr_t)source + function->ordinal * UINT64_C(0x9E3779B97F4A7C15);
+  while ((entry = ms_map_at(&merge->functions, &merge->arena, key++)) && entry->item) {
+    merged_function *found = entry->item;
+    if (found->source == source && compare_functions(&found->message, function) == 0)
+      return &found->message;
+  }
+  merged_function *added = ms_arena_take(&merge->arena, sizeof *added);
+  source->functions = with_room(merge, source->functions, source->n_functions);
+  if (!entry || !added || !source->functions) return NULL;
+  *added = (merged_function){MS__FUNCTION__INIT, source};
   added->message.ordinal = function->ordinal;
-  added->message.name = copy_bytes(merge, function->name);
+  added->message.name = keep_bytes(merge, function->name);
   added->message.line = function->line;
   added->message.last_line = function->last_line;
-  added->message.code = copy_bytes(merge, function->code);
-  added->message.tallies = added->tallies;
-  if (merge->arena.failed || !tsearch(added, &source->functions, compare_functions)) return NULL;
-  source->n_functions++;
-  return &added->message;
+  added->message.code = keep_bytes(merge, function->code);
+  entry->item = added;
+  return source->functions[source->n_functions++] = &added->message;
 }
 
-static Ms__Tally *find_tally(ms_merge *merge, Ms__Function *function, uint32_t kinds,
-                             size_t n_counts) {
-  for (size_t i = 0; i < function->n_tallies; i++)
-    if (function->tallies[i]->kinds == kinds) return function->tallies[i];
-  Ms__Tally *added = ms_arena_array(&merge->arena, 1, sizeof *added);
-  uint64_t *counts = ms_arena_array(&merge->arena, n_counts, sizeof *counts);
-  if (!added || !counts) return NULL;
-  ms__tally__init(added);
-  added->kinds = kinds;
-  added->n_counts = n_counts;
-  added->counts = counts;
-  return function->tallies[function->n_tallies++] = added;
+static int add_first_tally(ms_merge *merge, Ms__Function *function, const Ms__Tally *tally) {
+  Ms__Tally *added = ms_arena_take(&merge->arena, sizeof *added);
+  function->tallies = with_room(merge, function->tallies, function->n_tallies);
+  if (!added || !function->tallies) return ENOMEM;
+  *added = (Ms__Tally)MS__TALLY__INIT;
+  added->kinds = tally->kinds & MS_ALL_KINDS;
+  added->n_counts = tally->n_counts;
+  ProtobufCBinaryData counts = {tally->n_counts * sizeof(uint64_t), (uint8_t *)tally->counts};
+  added->counts = (uint64_t *)keep_bytes(merge, counts).data;
+  function->tallies[function->n_tallies++] = added;
+  return merge->arena.failed ? ENOMEM : 0;
 }
 
 static int add_tally(ms_merge *merge, Ms__Function *function, const Ms__Tally *tally) {
   uint32_t kinds = tally->kinds & MS_ALL_KINDS;
   if (kinds == 0) return 0;
-  Ms__Tally *sum = find_tally(merge, function, kinds, tally->n_counts);
-  if (!sum) return ENOMEM;
+  size_t index = 0;
+  while (index < function->n_tallies && function->tallies[index]->kinds != kinds) index++;
+  if (index == function->n_tallies) return add_first_tally(merge, function, tally);
+  Ms__Tally *sum = function->tallies[index];
   if (sum->n_counts != tally->n_counts) return EBADMSG;
   for (size_t i = 0; i < tally->n_counts; i++)
     sum->counts[i] = ms_add_counts(sum->counts[i], tally->counts[i]);
   return 0;
 }
 
-static int add_source(void *context, const Ms__Source *source) {
-  ms_merge *merge = context;
-  merged_source *sum = find_source(merge, source);
+static int add_source(ms_merge *merge, const Ms__Source *source) {
+  Ms__Source *sum = find_source(merge, source);
   if (!sum) return ENOMEM;
-  if (sum->message.text.len == 0 && source->text.len > 0)
-    sum->message.text = copy_bytes(merge, source->text);
+  if (sum->text.len == 0 && source->text.len > 0) sum->text = keep_bytes(merge, source->text);
   for (size_t i = 0; i < source->n_functions; i++) {
     const Ms__Function *function = source->functions[i];
     Ms__Function *function_sum = find_function(merge, sum, function);
@@ -120,7 +139,7 @@ static int adopt_header(ms_merge *merge, const Ms__Recording *first) {
   ms__recording__init(sum);
   sum->format_version = MS_FORMAT_VERSION;
   sum->lua_release = copy_string(merge, first->lua_release);
-  sum->directory = copy_bytes(merge, first->directory);
+  sum->directory = keep_bytes(merge, first->directory);
   sum->opcodes = ms_arena_array(&merge->arena, first->n_opcodes, sizeof(char *));
   for (; sum->opcodes && sum->n_opcodes < first->n_opcodes; sum->n_opcodes++)
     sum->opcodes[sum->n_opcodes] = copy_string(merge, first->opcodes[sum->n_opcodes]);
@@ -134,57 +153,114 @@ static int check_opcodes(const Ms__Recording *sum, const Ms__Recording *recordin
   return 0;
 }
 
-int ms_merge_add(ms_merge *merge, const Ms__Recording *recording) {
-  int error = merge->n_recordings++ == 0 ? adopt_header(merge, recording)
-                                         : check_opcodes(&merge->sum, recording);
-  merge->sum.kinds |= recording->kinds & MS_ALL_KINDS;
+static ms_alignment align(ms_merge *merge, const Ms__Recording *recording) {
+  ms_ballot ballot = {ms_text_of_bytes(recording->directory),
+                      ms_text_of_bytes(merge->sum.directory), .arena = &merge->names};
+  for (size_t i = 0; i < recording->n_sources; i++) {
+    const Ms__Source *source = recording->sources[i];
+    uint64_t key = key_of_source(source);
+    for (size_t asked = 0; source->is_file && asked < MAX_TWINS_ASKED; asked++) {
+      const ms_map_entry *entry = ms_map_find(&merge->sources, key + asked);
+      if (!entry) break;
+      const Ms__Source *twin = entry->item;
+      if (twin->is_file && are_equal(twin->digest, source->digest))
+        ms_ballot_add(&ballot, ms_text_of_bytes(source->name), ms_text_of_bytes(twin->name));
+    }
+  }
+  return ms_ballot_result(&ballot);
+}
+
+// Names the merge's files relative to a folder that holds its directory.
+static void raise_directory(ms_merge *merge, ms_text raised) {
+  ms_text directory = ms_text_of_bytes(merge->sum.directory);
+  if (raised.size == directory.size) return;
+  for (size_t i = 0; i < merge->sources.size; i++) {
+    Ms__Source *source = merge->sources.entries[i].item;
+    if (!source->is_file) continue;
+    ms_text path = ms_path_of_name(ms_text_of_bytes(source->name), directory, &merge->names);
+    source->name = keep_text(merge, ms_name_of_path(path, raised));
+  }
+  merge->sum.directory.len = raised.size;
+}
+
+static int add_sources_from_elsewhere(ms_merge *merge, const Ms__Recording *recording) {
+  ms_arena_reset(&merge->names);
+  ms_alignment alignment = align(merge, recording);
+  ms_text own = ms_text_of_bytes(recording->directory);
+  ms_text place = ms_align_path(alignment, own, &merge->names);
+  ms_text directory = ms_text_of_bytes(merge->sum.directory);
+  while (directory.size > 0 && !ms_path_is_within(place, directory))
+    directory = ms_path_parent(directory);
+  raise_directory(merge, directory);
+  int error = 0;
+  for (size_t i = 0; !error && i < recording->n_sources; i++) {
+    Ms__Source renamed = *recording->sources[i];
+    if (renamed.is_file) {
+      ms_text path = ms_path_of_name(ms_text_of_bytes(renamed.name), own, &merge->names);
+      ms_text name = ms_name_of_path(ms_align_path(alignment, path, &merge->names), directory);
+      renamed.name = (ProtobufCBinaryData){name.size, (uint8_t *)name.data};
+    }
+    error = merge->names.failed ? ENOMEM : add_source(merge, &renamed);
+  }
+  return error;
+}
+
+// Where the directory is unknown or the root, names are absolute and stay as they are.
+static bool is_from_elsewhere(const ms_merge *merge, const Ms__Recording *recording) {
+  return merge->sum.directory.len > 1 && recording->directory.len > 1 &&
+         !are_equal(merge->sum.directory, recording->directory);
+}
+
+static int add_sources(ms_merge *merge, const Ms__Recording *recording) {
+  if (is_from_elsewhere(merge, recording)) return add_sources_from_elsewhere(merge, recording);
+  int error = 0;
   for (size_t i = 0; !error && i < recording->n_sources; i++)
     error = add_source(merge, recording->sources[i]);
   return error;
 }
 
-static int add_rest(void *merge, const Ms__Recording *rest) {
-  return ms_merge_add(merge, rest);
+int ms_merge_add(ms_merge *merge, const Ms__Recording *recording) {
+  int error = merge->n_recordings++ == 0 ? adopt_header(merge, recording)
+                                         : check_opcodes(&merge->sum, recording);
+  merge->sum.kinds |= recording->kinds & MS_ALL_KINDS;
+  return error ?: add_sources(merge, recording);
 }
 
 int ms_merge_add_file(ms_merge *merge, const char *path) {
-  return ms_recording_read(path, (ms_recording_visitor){add_source, add_rest, merge});
+  ms_arena_reset(&merge->file);
+  merge->owns_input = merge->n_recordings == 0;
+  const Ms__Recording *recording;
+  int error = ms_recording_read(path, merge->owns_input ? &merge->arena : &merge->file, &recording);
+  if (!error) error = ms_merge_add(merge, recording);
+  merge->owns_input = false;
+  return error;
 }
 
-static void list_function(const void *node, VISIT visit, void *context) {
-  if (visit != postorder && visit != leaf) return;
-  Ms__Source *source = context;
-  source->functions[source->n_functions++] = *(Ms__Function *const *)node;
+static int compare_listed_sources(const void *a, const void *b) {
+  return ms_source_compare(*(Ms__Source *const *)a, *(Ms__Source *const *)b);
 }
 
-static void list_source(const void *node, VISIT visit, void *context) {
-  if (visit != postorder && visit != leaf) return;
-  ms_merge *merge = context;
-  merged_source *source = *(merged_source *const *)node;
-  merge->sum.sources[merge->sum.n_sources++] = &source->message;
-  source->message.n_functions = 0;
-  source->message.functions = ms_arena_array(&merge->arena, source->n_functions, sizeof(void *));
-  if (source->message.functions) twalk_r(source->functions, list_function, &source->message);
+static int compare_listed_functions(const void *a, const void *b) {
+  return compare_functions(*(Ms__Function *const *)a, *(Ms__Function *const *)b);
 }
 
 const Ms__Recording *ms_merge_result(ms_merge *merge) {
-  merge->sum.sources = ms_arena_array(&merge->arena, merge->n_sources, sizeof(void *));
-  if (!merge->sum.sources) return NULL;
-  merge->sum.n_sources = 0;
-  twalk_r(merge->sources, list_source, merge);
-  return merge->arena.failed ? NULL : &merge->sum;
-}
-
-static void leave_to_arena(void *function) {
-  (void)function;
-}
-
-static void destroy_functions(void *source) {
-  tdestroy(((merged_source *)source)->functions, leave_to_arena);
+  Ms__Recording *sum = &merge->sum;
+  sum->n_sources = merge->sources.size;
+  sum->sources = ms_arena_array(&merge->arena, sum->n_sources, sizeof(void *));
+  if (merge->arena.failed) return NULL;
+  for (size_t i = 0; i < sum->n_sources; i++) {
+    Ms__Source *source = sum->sources[i] = merge->sources.entries[i].item;
+    if (source->n_functions > 1)
+      qsort(source->functions, source->n_functions, sizeof(void *), compare_listed_functions);
+  }
+  qsort(sum->sources, sum->n_sources, sizeof(void *), compare_listed_sources);
+  return sum;
 }
 
 void ms_merge_free(ms_merge *merge) {
-  tdestroy(merge->sources, destroy_functions);
   ms_arena_free(&merge->arena);
+  ms_arena_free(&merge->file);
+  ms_arena_free(&merge->names);
   *merge = (ms_merge){0};
 }

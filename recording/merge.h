@@ -4,13 +4,17 @@
 
 #include "recording/arena.h"
 #include "recording/file.h"
+#include "recording/map.h"
 
 // All zeros is a merge of nothing.
 typedef struct ms_merge {
-  size_t n_recordings, n_sources;
+  size_t n_recordings;
   Ms__Recording sum;
-  void *sources; // A tsearch tree.
+  ms_map sources, functions;
   ms_arena arena;
+  ms_arena file;   // The recording that is being added,
+  ms_arena names;  // and what its files are called here.
+  bool owns_input; // That recording lies in `arena`, so nothing of it need be copied.
 } ms_merge;
 
 // These return 0 or an error for ms_recording_strerror. After an error the sum may hold a part of
@@ -18,8 +22,9 @@ typedef struct ms_merge {
 int ms_merge_add(ms_merge *merge, const Ms__Recording *recording);
 int ms_merge_add_file(ms_merge *merge, const char *path);
 
-// The sum so far, with each source once, in order. Its release and directory are those of the first
-// recording. It lasts until the merge's next use. NULL if memory runs out.
+// The sum so far, with each source once, in order. Its release and paths are those of the first
+// recording, and its directory holds the folders that all were started in (recording/checkout.h).
+// It lasts until the merge's next use. NULL if memory runs out.
 const Ms__Recording *ms_merge_result(ms_merge *merge);
 
 void ms_merge_free(ms_merge *merge);

@@ -3,8 +3,6 @@
 #include <endian.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 #include <sys/stat.h>
@@ -12,33 +10,18 @@
 #include <xxhash.h>
 
 #include "recording/code.h"
+#include "recording/unpack.h"
 
 // The header is the magic and the start of the first field: its tag, and its value's first byte.
 enum { VERSION_TAG = 0x08, HEADER_SIZE = MS_MAGIC_SIZE + 2 };
-enum { MAX_OPCODE_NAME = 32, FIRST_WINDOW_SIZE = 1 << 16 };
+enum { MAX_OPCODE_NAME = 32, FIRST_CAPACITY = 4096 };
 
-// From protobuf's wire format.
-enum { VARINT = 0, FIXED_64 = 1, LENGTH_PREFIXED = 2, FIXED_32 = 5, WIRE_TYPES = 8 };
-enum { MAX_VARINT_SIZE = 10, SOURCE_TAG = 5 * WIRE_TYPES + LENGTH_PREFIXED };
-
-// The Recording is split into its fields here, and only those go to protobuf-c. That keeps the
-// work inside the processor's cache, which matters when a thousand large files are merged.
 typedef struct reader {
   int fd;
-  ms_recording_visitor visitor;
-  uint8_t *window;
-  size_t start, end, capacity; // The bytes from `start` to `end` are yet to be used.
-  size_t file_size;            // So far.
-  FILE *rest;                  // Collects every field that is not a source.
-  char *rest_bytes;
-  size_t rest_size;
-  ms_arena arena;
+  ms_arena *arena;
+  uint8_t *bytes;
+  size_t size, capacity;
 } reader;
-
-typedef struct field {
-  uint64_t tag;
-  size_t head_size, size;
-} field;
 
 const char *ms_recording_strerror(int error) {
   switch (error) {
@@ -51,34 +34,17 @@ const char *ms_recording_strerror(int error) {
   }
 }
 
-static size_t available(const reader *r) {
-  return r->end - r->start;
-}
-
-static bool make_room(reader *r) {
-  if (r->start > 0) {
-    memmove(r->window, r->window + r->start, available(r));
-    r->end -= r->start;
-    r->start = 0;
-    return true;
-  }
-  size_t capacity = MAX(2 * r->capacity, FIRST_WINDOW_SIZE);
-  uint8_t *window = realloc(r->window, capacity);
-  if (!window) return false;
-  r->window = window;
+// Reads until the file ends or `capacity` bytes have been read in all.
+static int read_up_to(reader *r, size_t capacity) {
+  uint8_t *bytes = ms_arena_take(r->arena, capacity);
+  if (!bytes) return ENOMEM;
+  if (r->size > 0) memcpy(bytes, r->bytes, r->size);
+  r->bytes = bytes;
   r->capacity = capacity;
-  return true;
-}
-
-// Reads until `size` bytes are available or the file ends.
-static int want(reader *r, size_t size) {
-  while (available(r) < size) {
-    if (r->end == r->capacity && !make_room(r)) return ENOMEM;
-    ssize_t got = TEMP_FAILURE_RETRY(read(r->fd, r->window + r->end, r->capacity - r->end));
+  while (r->size < capacity) {
+    ssize_t got = TEMP_FAILURE_RETRY(read(r->fd, bytes + r->size, capacity - r->size));
     if (got <= 0) return got < 0 ? errno : 0;
-    r->end += got;
-    r->file_size += got;
-    if (r->file_size > MS_MAX_FILE_SIZE) return MS_OVERSIZED_FILE;
+    r->size += got;
   }
   return 0;
 }
@@ -90,82 +56,18 @@ static int check_header(const uint8_t *bytes, size_t size) {
   return bytes[MS_MAGIC_SIZE + 1] > MS_FORMAT_VERSION ? MS_NEWER_FORMAT : 0;
 }
 
-static int read_header(reader *r) {
-  int error = want(r, HEADER_SIZE);
-  if (!error) error = check_header(r->window, r->end);
-  if (error) return error;
-  r->start = MS_MAGIC_SIZE;
+// A pipe has no size to go by.
+static int read_whole(reader *r) {
   struct stat status;
   if (fstat(r->fd, &status) != 0) return errno;
-  return status.st_size > MS_MAX_FILE_SIZE ? MS_OVERSIZED_FILE : 0;
-}
-
-static bool read_varint(const reader *r, size_t *offset, uint64_t *value) {
-  *value = 0;
-  for (unsigned i = 0; i < MAX_VARINT_SIZE && *offset < available(r); i++) {
-    uint8_t byte = r->window[r->start + (*offset)++];
-    *value |= (uint64_t)(byte & 0x7F) << 7 * i;
-    if (byte < 0x80) return true;
+  int error = read_up_to(r, HEADER_SIZE) ?: check_header(r->bytes, r->size);
+  while (!error && r->size == r->capacity) {
+    size_t known_size = MAX(r->size, (size_t)status.st_size);
+    if (known_size > MS_MAX_FILE_SIZE) return MS_OVERSIZED_FILE;
+    size_t capacity = MAX(known_size + 1, 2 * r->size + FIRST_CAPACITY);
+    error = read_up_to(r, MIN(capacity, MS_MAX_FILE_SIZE + 1));
   }
-  return false;
-}
-
-static bool measure_field(const reader *r, field *next) {
-  *next = (field){0};
-  if (!read_varint(r, &next->head_size, &next->tag)) return false;
-  uint64_t length = 0, value;
-  switch (next->tag % WIRE_TYPES) {
-  case FIXED_32: length = sizeof(uint32_t); break;
-  case FIXED_64: length = sizeof(uint64_t); break;
-  case VARINT:
-    if (!read_varint(r, &next->head_size, &value)) return false;
-    break;
-  case LENGTH_PREFIXED:
-    if (!read_varint(r, &next->head_size, &length)) return false;
-    break;
-  default: return false;
-  }
-  next->size = next->head_size + length;
-  return length <= MS_MAX_FILE_SIZE;
-}
-
-static int unpack(reader *r, const ProtobufCMessageDescriptor *type, const void *bytes, size_t size,
-                  const void **message) {
-  ms_arena_reset(&r->arena);
-  ProtobufCAllocator allocator = ms_arena_allocator(&r->arena);
-  *message = protobuf_c_message_unpack(type, &allocator, size, bytes);
-  if (*message) return 0;
-  return r->arena.failed ? ENOMEM : EBADMSG;
-}
-
-static int read_field(reader *r, XXH3_state_t *hash) {
-  field next;
-  if (!measure_field(r, &next)) return EBADMSG;
-  int error = want(r, next.size + MS_CHECKSUM_SIZE);
-  if (error) return error;
-  if (available(r) < next.size + MS_CHECKSUM_SIZE) return EBADMSG;
-  const uint8_t *bytes = r->window + r->start;
-  r->start += next.size;
-  XXH3_64bits_update(hash, bytes, next.size);
-  if (next.tag != SOURCE_TAG) return fwrite(bytes, next.size, 1, r->rest) ? 0 : ENOMEM;
-  const void *source;
-  error = unpack(r, &ms__source__descriptor, bytes + next.head_size, next.size - next.head_size,
-                 &source);
-  return error ?: r->visitor.on_source(r->visitor.context, source);
-}
-
-static int read_fields(reader *r) {
-  XXH3_state_t hash;
-  XXH3_64bits_reset(&hash);
-  for (;;) {
-    int error = want(r, 2 * MAX_VARINT_SIZE + MS_CHECKSUM_SIZE);
-    if (!error && available(r) == MS_CHECKSUM_SIZE) break;
-    if (!error) error = read_field(r, &hash);
-    if (error) return error;
-  }
-  uint64_t checksum;
-  memcpy(&checksum, r->window + r->start, sizeof checksum);
-  return le64toh(checksum) == XXH3_64bits_digest(&hash) ? 0 : EBADMSG;
+  return error;
 }
 
 // Writers print opcode names as they are, and use them as keys.
@@ -181,27 +83,22 @@ static bool opcodes_are_names(const Ms__Recording *recording) {
   return true;
 }
 
-static int finish(reader *r) {
-  if (fflush(r->rest) != 0) return ENOMEM;
-  const void *message;
-  int error = unpack(r, &ms__recording__descriptor, r->rest_bytes, r->rest_size, &message);
-  if (error) return error;
-  const Ms__Recording *rest = message;
-  if (rest->format_version != MS_FORMAT_VERSION || !opcodes_are_names(rest)) return EBADMSG;
-  return r->visitor.on_end(r->visitor.context, rest);
+static int unpack(const reader *r, const Ms__Recording **recording) {
+  if (r->size < MS_MAGIC_SIZE + MS_CHECKSUM_SIZE) return EBADMSG;
+  ProtobufCBinaryData message = {r->size - MS_MAGIC_SIZE - MS_CHECKSUM_SIZE,
+                                 r->bytes + MS_MAGIC_SIZE};
+  uint64_t checksum;
+  memcpy(&checksum, message.data + message.len, sizeof checksum);
+  if (le64toh(checksum) != XXH3_64bits(message.data, message.len)) return EBADMSG;
+  const Ms__Recording *unpacked = *recording = ms_unpack_recording(message, r->arena);
+  if (!unpacked) return r->arena->failed ? ENOMEM : EBADMSG;
+  return unpacked->format_version == MS_FORMAT_VERSION && opcodes_are_names(unpacked) ? 0 : EBADMSG;
 }
 
-int ms_recording_read(const char *path, ms_recording_visitor visitor) {
-  reader r = {.fd = open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC), .visitor = visitor};
+int ms_recording_read(const char *path, ms_arena *arena, const Ms__Recording **recording) {
+  reader r = {.fd = open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC), .arena = arena};
   if (r.fd < 0) return errno;
-  r.rest = open_memstream(&r.rest_bytes, &r.rest_size);
-  int error = r.rest ? read_header(&r) : ENOMEM;
-  if (!error) error = read_fields(&r);
-  if (!error) error = finish(&r);
-  if (r.rest) fclose(r.rest);
-  free(r.rest_bytes);
-  free(r.window);
-  ms_arena_free(&r.arena);
+  int error = read_whole(&r);
   close(r.fd);
-  return error;
+  return error ?: unpack(&r, recording);
 }

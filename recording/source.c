@@ -19,14 +19,16 @@ static int compare_named(const void *a, const void *b) {
 ms_named_source *ms_name_sources(const Ms__Recording *recording, ms_arena *arena) {
   ms_named_source *named = ms_arena_array(arena, recording->n_sources, sizeof *named);
   if (!named) return NULL;
+  bool is_in_order = true; // As a merge leaves them.
   for (size_t i = 0; i < recording->n_sources; i++) {
     const Ms__Source *source = recording->sources[i];
+    is_in_order = is_in_order && (i == 0 || ms_source_compare(named[i - 1].source, source) <= 0);
     size_t size = MIN(source->name.len, MS_MAX_SOURCE_NAME);
     named[i].source = source;
     named[i].name = (ms_text){ms_arena_copy(arena, source->name.data, size), size};
     if (!named[i].name.data) return NULL;
   }
-  qsort(named, recording->n_sources, sizeof *named, compare_named);
+  if (!is_in_order) qsort(named, recording->n_sources, sizeof *named, compare_named);
   for (size_t i = 1; i < recording->n_sources; i++) {
     if (ms_text_compare(named[i - 1].name, named[i].name) != 0) continue;
     if (named[i - 1].variant == 0) named[i - 1].variant = 1;

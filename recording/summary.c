@@ -3,9 +3,10 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <xxhash.h>
+#include <sys/param.h>
 
 #include "recording/code.h"
+#include "recording/file.h"
 #include "recording/map.h"
 #include "recording/source.h"
 
@@ -22,7 +23,9 @@ typedef struct builder {
   ms_arena work;    // The maps.
   ms_arena scratch; // One function's code.
   const ms_named_source *sources;
-  ms_map insns, bigrams, operands, lines;
+  uint64_t insns[MS_MAX_OPCODES];
+  const char *opcode_names[MS_MAX_OPCODES]; // Kept when first wanted.
+  ms_map bigrams, operands, lines;
   ms_map constants; // Each distinct literal once, so that its index can stand for it in a key.
   size_t n_registers;
   ms_register_row *registers; // MS_MAX_REGISTERS of them, set only below n_registers.
@@ -41,7 +44,7 @@ static uint32_t low_half(const ms_map_entry *entry) {
   return (uint32_t)entry->key;
 }
 
-static void add(builder *b, ms_map *map, uint64_t key, uint64_t count) {
+static inline void add(builder *b, ms_map *map, uint64_t key, uint64_t count) {
   ms_map_entry *entry = ms_map_at(map, &b->work, key);
   if (entry) entry->count = ms_add_counts(entry->count, count);
 }
@@ -63,15 +66,17 @@ static void count_bigrams(builder *b, const ms_code *code) {
   }
 }
 
-static void count_instructions(builder *b, const ms_code *code, unsigned source_index) {
-  const uint64_t *counts = ms_code_counts(code, MS__KIND__KIND_INSN, &b->scratch);
-  if (!counts) return;
-  uint64_t total = 0;
+static void count_instructions(builder *b, const ms_code *code, const uint64_t *counts,
+                               unsigned source_index) {
+  uint64_t total = 0, on_line = 0;
   for (size_t pc = 1; pc <= code->n_instructions; pc++) {
-    if (counts[pc] == 0) continue;
-    total = ms_add_counts(total, counts[pc]);
-    add(b, &b->insns, code->instructions[pc].opcode, counts[pc]);
-    add(b, &b->lines, key_of(source_index, code->instructions[pc].line), counts[pc]);
+    const ms_instruction *at = &code->instructions[pc];
+    b->insns[at->opcode] = ms_add_counts(b->insns[at->opcode], counts[pc]);
+    on_line = ms_add_counts(on_line, counts[pc]);
+    if (on_line == 0 || (pc < code->n_instructions && at[1].line == at->line)) continue;
+    add(b, &b->lines, key_of(source_index, at->line), on_line);
+    total = ms_add_counts(total, on_line);
+    on_line = 0;
   }
   if (total == 0) return;
   const ms_named_source *source = &b->sources[source_index];
@@ -90,7 +95,7 @@ static void count_instructions(builder *b, const ms_code *code, unsigned source_
 // A literal's index in b->constants, plus 1. Literals with one hash take the keys that follow it.
 static uint32_t intern(builder *b, ms_text literal) {
   literal.size = strnlen(literal.data, literal.size);
-  for (uint64_t key = XXH3_64bits(literal.data, literal.size);; key++) {
+  for (uint64_t key = ms_text_hash(literal, 0);; key++) {
     ms_map_entry *entry = ms_map_at(&b->constants, &b->work, key);
     if (entry && !entry->text) entry->text = ms_arena_copy(b->kept, literal.data, literal.size);
     if (!entry || !entry->text) return 0;
@@ -99,18 +104,16 @@ static uint32_t intern(builder *b, ms_text literal) {
   }
 }
 
-static void count_operands(builder *b, const ms_code *code) {
-  const uint64_t *counts = ms_code_counts(code, MS__KIND__KIND_OPERAND, &b->scratch);
-  uint32_t *interned = ms_arena_array(&b->scratch, code->columns->n_constants, sizeof *interned);
-  if (!counts || !interned) return;
+static void count_operands(builder *b, const ms_code *code, const uint64_t *counts) {
+  uint32_t *interned = ms_arena_array(&b->scratch, code->n_constants, sizeof *interned);
+  if (!interned) return;
   for (size_t pc = 1; pc <= code->n_instructions; pc++) {
     const ms_instruction *instruction = &code->instructions[pc];
     for (size_t i = 0; counts[pc] > 0 && i < instruction->n_operands; i++) {
       ms_operand operand = instruction->operands[i];
       uint32_t value = operand.value;
       if (operand.kind == MS__OPERAND_KIND__OPERAND_CONSTANT) {
-        if (!interned[value])
-          interned[value] = intern(b, ms_text_of_bytes(code->columns->constants[value]));
+        if (!interned[value]) interned[value] = intern(b, ms_text_of_bytes(code->constants[value]));
         value = interned[value] - 1;
       }
       uint32_t place = instruction->opcode << 16 | operand.field << 8 | operand.kind;
@@ -129,9 +132,8 @@ static void count_span(builder *b, ms_span span, uint64_t get, uint64_t set) {
   }
 }
 
-static void count_registers(builder *b, const ms_code *code) {
-  const uint64_t *counts = ms_code_counts(code, MS__KIND__KIND_REGISTER, &b->scratch);
-  for (size_t pc = 1; counts && pc <= code->n_instructions; pc++) {
+static void count_registers(builder *b, const ms_code *code, const uint64_t *counts) {
+  for (size_t pc = 1; pc <= code->n_instructions; pc++) {
     if (counts[pc] == 0) continue;
     const ms_instruction *at = &code->instructions[pc];
     for (size_t i = 0; i < at->n_reads; i++) count_span(b, at->reads[i], counts[pc], 0);
@@ -143,16 +145,32 @@ static bool out_of_memory(const builder *b) {
   return b->kept->failed || b->work.failed || b->scratch.failed;
 }
 
+// Whether the three counters were always on together, as under a command.
+static bool counters_agree(const Ms__Function *function) {
+  for (size_t i = 0; i < function->n_tallies; i++) {
+    uint32_t kinds = function->tallies[i]->kinds & MS_COUNTER_KINDS;
+    if (kinds != 0 && kinds != MS_COUNTER_KINDS) return false;
+  }
+  return true;
+}
+
 static int count_function(builder *b, const Ms__Function *function, unsigned source_index) {
   if (function->n_tallies == 0) return 0;
   ms_arena_reset(&b->scratch);
   ms_code code;
   int error = ms_code_decode(&code, function, b->recording->n_opcodes, &b->scratch);
   if (error) return error;
-  count_instructions(b, &code, source_index);
+  const uint64_t *insn = ms_code_counts(&code, MS__KIND__KIND_INSN, &b->scratch);
+  const uint64_t *operand = insn, *registers = insn;
+  if (!counters_agree(function)) {
+    operand = ms_code_counts(&code, MS__KIND__KIND_OPERAND, &b->scratch);
+    registers = ms_code_counts(&code, MS__KIND__KIND_REGISTER, &b->scratch);
+  }
+  if (!insn || !operand || !registers) return ENOMEM;
+  count_instructions(b, &code, insn, source_index);
   count_bigrams(b, &code);
-  count_operands(b, &code);
-  count_registers(b, &code);
+  count_operands(b, &code, operand);
+  count_registers(b, &code, registers);
   return out_of_memory(b) ? ENOMEM : 0;
 }
 
@@ -173,8 +191,8 @@ static int compare_bigrams(const void *left, const void *right) {
 static int compare_operands(const void *left, const void *right) {
   const ms_operand_row *a = left, *b = right;
   int order = MS_ASCENDING(b->count, a->count);
-  if (!order) order = strcmp(a->opcode, b->opcode);
-  if (!order) order = strcmp(a->field, b->field);
+  if (!order && a->opcode != b->opcode) order = strcmp(a->opcode, b->opcode);
+  if (!order && a->field != b->field) order = strcmp(a->field, b->field);
   return order ?: strcmp(a->text, b->text);
 }
 
@@ -200,19 +218,20 @@ static int compare_lines(const void *left, const void *right) {
 // Turning the maps into rows
 
 static const char *opcode_name(builder *b, unsigned opcode) {
-  return keep_string(b, b->recording->opcodes[opcode]);
+  if (!b->opcode_names[opcode])
+    b->opcode_names[opcode] = keep_string(b, b->recording->opcodes[opcode]);
+  return b->opcode_names[opcode];
 }
 
 static void list_insns(builder *b) {
-  ms_insn_row *rows = ms_arena_array(b->kept, b->insns.size, sizeof *rows);
+  size_t n_opcodes = MIN(b->recording->n_opcodes, MS_MAX_OPCODES), count = 0;
+  ms_insn_row *rows = ms_arena_take(b->kept, n_opcodes * sizeof *rows);
   if (!rows) return;
-  for (size_t i = 0; i < b->insns.size; i++) {
-    const ms_map_entry *entry = &b->insns.entries[i];
-    rows[i] = (ms_insn_row){opcode_name(b, entry->key), entry->count};
-  }
-  qsort(rows, b->insns.size, sizeof *rows, compare_insns);
+  for (size_t i = 0; i < n_opcodes; i++)
+    if (b->insns[i]) rows[count++] = (ms_insn_row){opcode_name(b, i), b->insns[i]};
+  qsort(rows, count, sizeof *rows, compare_insns);
   b->summary->insns = rows;
-  b->summary->n_insns = b->insns.size;
+  b->summary->n_insns = count;
 }
 
 static void list_bigrams(builder *b) {

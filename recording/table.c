@@ -93,7 +93,8 @@ static bool is_number(const layout *plan, size_t column) {
 
 static void measure(layout *plan, const ms_page *page) {
   for (size_t i = 0; i < plan->table->n_rows; i++) {
-    uint64_t count = row_at(plan->table, i).count;
+    const ms_table *table = plan->table;
+    uint64_t count = table->count ? table->count(table->rows, i) : row_at(table, i).count;
     plan->total = ms_add_counts(plan->total, count);
     plan->largest = MAX(plan->largest, count);
     if (i >= plan->n_shown) plan->rest = ms_add_counts(plan->rest, count);

@@ -44,6 +44,8 @@ typedef struct ms_table {
   const void *rows; // Largest count first.
   size_t n_rows, top;
   void (*describe)(const void *rows, size_t index, ms_row *row);
+  // A row's count alone, which spares describing the rows that are not shown. May be NULL.
+  uint64_t (*count)(const void *rows, size_t index);
 } ms_table;
 
 typedef enum ms_look { MS_PLAIN, MS_BOLD, MS_FAINT, MS_ACCENT } ms_look;

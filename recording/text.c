@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/param.h>
 #include <wchar.h>
+#include <xxhash.h>
 
 enum { INVALID = -1, TAB_WIDTH = 4, ESCAPE_WIDTH = 4 };
 
@@ -31,6 +32,18 @@ ms_text ms_text_after(ms_text text, size_t skipped) {
 int ms_text_compare(ms_text a, ms_text b) {
   int order = memcmp(a.data, b.data, MIN(a.size, b.size));
   return order ? order : (a.size > b.size) - (a.size < b.size);
+}
+
+uint64_t ms_text_hash(ms_text text, uint64_t seed) {
+  return XXH3_64bits_withSeed(text.data, text.size, seed);
+}
+
+ms_text ms_text_join(ms_text first, const char *between, ms_text second, ms_arena *arena) {
+  size_t size = first.size + strlen(between) + second.size;
+  char *data = ms_arena_array(arena, size + 1, 1);
+  if (!data) return ms_text_of("");
+  memcpy(stpcpy(mempcpy(data, first.data, first.size), between), second.data, second.size);
+  return (ms_text){data, size};
 }
 
 ms_text ms_text_printf(ms_arena *arena, const char *format, ...) {

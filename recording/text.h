@@ -19,8 +19,10 @@ ms_text ms_text_of(const char *string);
 ms_text ms_text_of_bytes(ProtobufCBinaryData bytes);
 ms_text ms_text_after(ms_text text, size_t skipped);
 int ms_text_compare(ms_text a, ms_text b);
+uint64_t ms_text_hash(ms_text text, uint64_t seed);
 
-// Followed by a NUL. If memory runs out it is empty, and the arena shows the failure.
+// These are followed by a NUL. If memory runs out they are empty, and the arena shows the failure.
+ms_text ms_text_join(ms_text first, const char *between, ms_text second, ms_arena *arena);
 __attribute__((format(printf, 2, 3))) ms_text ms_text_printf(ms_arena *arena, const char *format,
                                                              ...);
 

@@ -15,9 +15,8 @@ static void write_name(FILE *out, ProtobufCBinaryData name) {
 
 // Lua lists locals in the order in which their scopes start.
 static void declare_locals(ms_disassembler *d, size_t pc) {
-  const Ms__Code *columns = d->code->columns;
-  for (; d->next_local < columns->n_locals; d->next_local++) {
-    const Ms__Local *local = columns->locals[d->next_local];
+  for (; d->next_local < d->code->n_locals; d->next_local++) {
+    const ms_local *local = &d->code->locals[d->next_local];
     if (local->first_pc > pc) return;
     d->newest_local[local->register_index] = local;
   }
@@ -36,7 +35,7 @@ static size_t successor(ms_disassembler *d, size_t pc) {
 
 // The compiler's own locals, such as "(for state)", are no help.
 static ProtobufCBinaryData local_name(const ms_disassembler *d, int32_t index, size_t pc) {
-  const Ms__Local *local = d->newest_local[index];
+  const ms_local *local = d->newest_local[index];
   bool in_scope = local && local->first_pc <= pc && pc <= local->last_pc;
   if (!in_scope || local->name.len == 0 || local->name.data[0] == '(')
     return (ProtobufCBinaryData){0};
@@ -44,11 +43,10 @@ static ProtobufCBinaryData local_name(const ms_disassembler *d, int32_t index, s
 }
 
 static ProtobufCBinaryData variable_name(const ms_disassembler *d, ms_operand operand, size_t pc) {
-  const Ms__Code *columns = d->code->columns;
   if (operand.kind == MS__OPERAND_KIND__OPERAND_REGISTER) return local_name(d, operand.value, pc);
   if (operand.kind == MS__OPERAND_KIND__OPERAND_UPVALUE &&
-      (size_t)operand.value < columns->n_upvalues)
-    return columns->upvalues[operand.value];
+      (size_t)operand.value < d->code->n_upvalues)
+    return d->code->upvalues[operand.value];
   return (ProtobufCBinaryData){0};
 }
 
@@ -62,7 +60,7 @@ static void write_operand(FILE *out, const ms_code *code, ms_operand operand,
                           ProtobufCBinaryData name) {
   char buffer[MS_OPERAND_TEXT_SIZE];
   if (operand.kind == MS__OPERAND_KIND__OPERAND_CONSTANT)
-    write_name(out, code->columns->constants[operand.value]);
+    write_name(out, code->constants[operand.value]);
   else
     fputs(ms_operand_text(operand, buffer), out);
   if (name.len == 0) return;

@@ -10,7 +10,7 @@ typedef struct ms_disassembler {
   const ms_code *code;
   char *const *opcodes;
   size_t next_local, next_edge;
-  const Ms__Local *newest_local[MS_MAX_REGISTERS]; // By register, of those declared so far.
+  const ms_local *newest_local[MS_MAX_REGISTERS]; // By register, of those declared so far.
 } ms_disassembler;
 
 // Writes, say, `GETFIELD   R2(size) R0(self) "n"`, with names and constants as the program has

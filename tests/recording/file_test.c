@@ -42,7 +42,6 @@ START_TEST(a_file_is_magic_message_and_checksum) {
 }
 END_TEST
 
-// The sources end at many places in the reader's window, and the last ones outgrow it.
 START_TEST(what_is_written_is_read_back) {
   enum { N_SOURCES = 40, STEP = 7001 };
   static uint8_t text[N_SOURCES * STEP];

@@ -98,6 +98,59 @@ START_TEST(more_of_the_same_takes_no_memory) {
 }
 END_TEST
 
+// Each run has one file of the same content.
+static const struct {
+  const char *directories[2], *names[2];
+  const char *directory, *merged[2];
+} places[] = {
+    {{"/a", "/b"}, {"src/m.lua", "src/m.lua"}, "/a", {"src/m.lua"}},
+    {{"/a", "/a/t"}, {"src/m.lua", "/a/src/m.lua"}, "/a", {"src/m.lua"}},
+    {{"/a/t", "/a"}, {"/a/src/m.lua", "src/m.lua"}, "/a", {"src/m.lua"}},
+    {{"/a", "/x/b/src"}, {"src/m.lua", "m.lua"}, "/a", {"src/m.lua"}},
+    {{"/a/src", "/x/b"}, {"m.lua", "src/m.lua"}, "/a", {"src/m.lua"}},
+    {{"/a/t", "/b/t"}, {"/a/src/m.lua", "/b/src/m.lua"}, "/a/t", {"/a/src/m.lua"}},
+    {{"/a/t", "/b/u"}, {"/a/src/m.lua", "/b/src/m.lua"}, "/a", {"src/m.lua"}},
+    {{"/a/t", "/a/u"}, {"/a/src/m.lua", "/a/src/m.lua"}, "/a", {"src/m.lua"}},
+    {{"/a", "/a/copy"}, {"m.lua", "m.lua"}, "/a", {"m.lua"}},
+    {{"/a", "/b"}, {"/usr/m.lua", "/usr/m.lua"}, "/a", {"/usr/m.lua"}},
+    {{"/a", "/b"}, {"one/m.lua", "two/m.lua"}, "/a", {"one/m.lua", "two/m.lua"}},
+    {{"/a", "/a/t"}, {"m.lua", "n.lua"}, "/a", {"m.lua", "t/n.lua"}},
+    {{"/a/t", "/a"}, {"n.lua", "m.lua"}, "/a", {"m.lua", "t/n.lua"}},
+    {{"/a", "/ab"}, {"m.lua", "n.lua"}, "/a", {"m.lua", "n.lua"}},
+};
+
+static void assert_bytes(ProtobufCBinaryData bytes, const char *expected) {
+  ck_assert_str_eq(ms_arena_copy(&merge.arena, bytes.data, bytes.len), expected);
+}
+
+START_TEST(files_are_placed_by_checkout_and_folder) {
+  sample *runs[] = {&s, &other};
+  for (size_t i = 0; i < 2; i++) {
+    runs[i]->recording.directory = bytes_of(places[_i].directories[i]);
+    runs[i]->source.name = bytes_of(places[_i].names[i]);
+  }
+  const Ms__Recording *sum = merge_both();
+  assert_bytes(sum->directory, places[_i].directory);
+  ck_assert_uint_eq(sum->n_sources, places[_i].merged[1] ? 2 : 1);
+  for (size_t i = 0; i < sum->n_sources; i++)
+    assert_bytes(sum->sources[i]->name, places[_i].merged[i]);
+}
+END_TEST
+
+START_TEST(a_shared_library_does_not_make_two_checkouts_one) {
+  static sample library;
+  sample_init(&library);
+  library.source.name = bytes_of("/home/rocks/lib.lua");
+  s.recording.directory = bytes_of("/home/a");
+  other.recording.directory = bytes_of("/home/b");
+  sample_add_source(&s, &library);
+  sample_add_source(&other, &library);
+  const Ms__Recording *sum = merge_both();
+  assert_bytes(sum->directory, "/home/a");
+  ck_assert_uint_eq(sum->n_sources, 2);
+}
+END_TEST
+
 void ms_add_tests(TCase *tests) {
   tcase_add_checked_fixture(tests, set_up, tear_down);
   tcase_add_test(tests, one_source_is_summed_edge_by_edge);
@@ -106,5 +159,8 @@ void ms_add_tests(TCase *tests) {
   tcase_add_loop_test(tests, other_functions_and_other_code_stay_apart, 0, 2);
   tcase_add_test(tests, other_kinds_stay_apart);
   tcase_add_test(tests, what_cannot_be_summed_is_refused);
+  tcase_add_loop_test(tests, files_are_placed_by_checkout_and_folder, 0,
+                      sizeof places / sizeof *places);
+  tcase_add_test(tests, a_shared_library_does_not_make_two_checkouts_one);
   tcase_add_test(tests, more_of_the_same_takes_no_memory);
 }
