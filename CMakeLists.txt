@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(moonscope VERSION 0.1.0 LANGUAGES C)
 
 option(MOONSCOPE_STRICT "Make warnings in Moonscope's own source errors" OFF)
-option(MOONSCOPE_SANITIZE "Build with ASan, UBSan and Lua's assertions" OFF)
+set(MOONSCOPE_SANITIZE OFF CACHE STRING "ON for ASan and UBSan, or thread for TSan")
 option(MOONSCOPE_PROBES "Look for USDT tracers; off only to measure what that costs" ON)
 option(MOONSCOPE_TESTS "Build the tests, benchmarks and examples" OFF)
 

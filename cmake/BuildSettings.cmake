@@ -12,7 +12,10 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
 find_package(PkgConfig REQUIRED)
 
-if(MOONSCOPE_SANITIZE)
+if(MOONSCOPE_SANITIZE STREQUAL "thread")
+  add_compile_options(-O1 -g -fsanitize=thread)
+  add_link_options(-fsanitize=thread)
+elseif(MOONSCOPE_SANITIZE)
   add_compile_options(-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
 endif()

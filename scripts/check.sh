@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 readonly build=${BUILD:-build} jobs=${JOBS:-$(nproc)}
-readonly default_stages=(format luacheck shellcheck tidy sanitize releases)
+readonly default_stages=(format luacheck shellcheck tidy sanitize threads releases)
 readonly tested_releases=(5.4.4 5.4.7 5.4.9)
 
 # Leaves out every build folder and copy of Lua, and so all generated and upstream code.
@@ -29,15 +29,28 @@ clang_tidy() {
 }
 
 run_tests() {
-  ctest --test-dir "$1" --parallel "$jobs" --output-on-failure --no-tests=error --timeout 600
+  ctest --test-dir "$1" --parallel "$jobs" --output-on-failure --no-tests=error --timeout 600 \
+    "${@:2}"
 }
+
+configure_strictly() { cmake -S . -B "$1" -DMOONSCOPE_TESTS=ON -DMOONSCOPE_STRICT=ON "${@:2}"; }
 
 test_strict_build() {
   local folder=$build/check/$1
-  shift
-  cmake -S . -B "$folder" -DMOONSCOPE_TESTS=ON -DMOONSCOPE_STRICT=ON "$@"
+  configure_strictly "$folder" "${@:2}"
   cmake --build "$folder" --parallel "$jobs"
   run_tests "$folder"
+}
+
+# The tests labelled "threads" are C programs, and the target of each is test-NAME.
+test_threads() {
+  local folder=$build/check/threads targets
+  configure_strictly "$folder" -DMOONSCOPE_SANITIZE=thread \
+    -DMOONSCOPE_LUA_SOURCE="$(cached LUA_SOURCE_DIR)"
+  mapfile -t targets < <(ctest --test-dir "$folder" --show-only --label-regex threads |
+    sed -n 's/^ *Test *#[0-9]*: /test-/p')
+  cmake --build "$folder" --parallel "$jobs" --target "${targets[@]}"
+  TSAN_OPTIONS=halt_on_error=1 run_tests "$folder" --label-regex threads
 }
 
 test_other_releases() {
@@ -61,6 +74,7 @@ run_stage() {
       test_strict_build "$1" -DMOONSCOPE_SANITIZE=ON \
         -DMOONSCOPE_LUA_SOURCE="$(cached LUA_SOURCE_DIR)"
       ;;
+    threads) test_threads ;;
     releases) test_other_releases ;;
     lua-*) test_strict_build "$1" -DMOONSCOPE_LUA_RELEASE="${1#lua-}" ;;
     *)
