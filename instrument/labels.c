@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "instrument/profiler.h"
 #include "instrument/thread.h"
 #include "vm/observer.h"
 #include "vm/sampling.h"
@@ -102,6 +103,7 @@ int moonscope_label_begin(lua_State *L, const char *key, const char *value) {
     free(scope);
     return error ?: ENOMEM;
   }
+  ms_profiler_settle();
   thread->state->has_labels = true;
   scope->thread = thread;
   scope->outer_labels = thread->labels;
@@ -111,6 +113,8 @@ int moonscope_label_begin(lua_State *L, const char *key, const char *value) {
 
 bool moonscope_label_end(lua_State *L) {
   ms_scope *scope = ms_scope_take(L, &label_type);
-  if (scope) destroy_scope(ms_state_of(L), scope);
-  return scope != NULL;
+  if (!scope) return false;
+  ms_profiler_settle();
+  destroy_scope(ms_state_of(L), scope);
+  return true;
 }

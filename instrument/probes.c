@@ -102,7 +102,7 @@ void ms_probes_follow_tracers(lua_State *L) {
   ms_state *state = ms_state_of(L);
   uint64_t semaphores = ms_probe_semaphores.all;
   if (semaphores == state->probes.semaphores) return;
-  state->engine->calm = state->probes.semaphores = semaphores;
+  state->probes.semaphores = semaphores;
   ms_vm_call_unseen(L, switch_tracepoints);
 }
 

@@ -9,8 +9,6 @@
 #include "instrument/memory.h"
 #include "instrument/stacks.h"
 
-enum { N_MODES = MOONSCOPE_PROFILE_ALLOC + 1 };
-
 typedef struct gathering {
   moonscope_profile_options options; // `size` is 0 if the mode has not been used.
   ms_stacks stacks;
@@ -20,7 +18,7 @@ typedef struct gathering {
 static struct {
   pthread_mutex_t switch_mutex; // Taken before the next, and before the sampler's.
   pthread_mutex_t data_mutex;
-  gathering modes[N_MODES];
+  gathering modes[MS_PROFILE_MODES];
   gathering *current;
   bool is_running;
   uint64_t since;
@@ -61,7 +59,6 @@ static void choose(const moonscope_profile_options *options) {
       chosen->options.interval == options->interval)
     return;
   turn(false);
-  if (chosen != profiler.current) ms_sampler_forgive();
   ms_lock(&profiler.data_mutex);
   chosen->options = *options;
   profiler.current = chosen;
@@ -70,7 +67,7 @@ static void choose(const moonscope_profile_options *options) {
 
 static const char *complete(moonscope_profile_options *options) {
   if (options->size < sizeof *options) return "the options' size field is not set";
-  if ((unsigned)options->mode >= N_MODES) return "the mode must be cpu, wall or alloc";
+  if ((unsigned)options->mode >= MS_PROFILE_MODES) return "the mode must be cpu, wall or alloc";
   if (options->mode == MOONSCOPE_PROFILE_ALLOC) {
     if (options->hz) return "alloc mode takes an interval, not hz";
     if (!options->interval) options->interval = MOONSCOPE_DEFAULT_INTERVAL;
@@ -125,7 +122,7 @@ bool moonscope_profiler_running(void) {
 static void clear(void) {
   ms_sampler_forgive();
   ms_lock(&profiler.data_mutex);
-  for (gathering *each = profiler.modes; each < profiler.modes + N_MODES; each++) {
+  for (gathering *each = profiler.modes; each < profiler.modes + MS_PROFILE_MODES; each++) {
     ms_stacks_clear(&each->stacks);
     each->duration = 0;
     if (each != profiler.current) each->options = (moonscope_profile_options){0};
@@ -141,17 +138,23 @@ void moonscope_profiler_clear(void) {
 }
 
 void ms_profiler_attend(const ms_pause *pause) {
-  ms_weight weight = ms_sampler_collect();
-  if (weight.samples == 0) return;
-  ms_lock(&profiler.data_mutex);
-  ms_stacks_add(&profiler.current->stacks, pause, weight);
-  ms_unlock(&profiler.data_mutex);
+  for (moonscope_profile_mode mode = 0; (int)mode < MS_PROFILE_MODES; mode++) {
+    ms_weight weight = ms_sampler_collect(mode);
+    if (weight.samples == 0) continue;
+    ms_lock(&profiler.data_mutex);
+    ms_stacks_add(&profiler.modes[mode].stacks, pause, weight);
+    ms_unlock(&profiler.data_mutex);
+  }
+}
+
+void ms_profiler_settle(void) {
+  lua_State *running = ms_running_here.thread;
+  if (running) ms_profiler_attend(&(ms_pause){.thread = running});
 }
 
 static Ms__Profile *describe(const gathering *mode) {
   bool is_current = mode == profiler.current;
-  Ms__Profile *profile =
-      ms_stacks_describe(&mode->stacks, is_current ? ms_sampler_owed() : (ms_weight){0});
+  Ms__Profile *profile = ms_stacks_describe(&mode->stacks, ms_sampler_owed(mode->options.mode));
   if (!profile) return NULL;
   profile->mode = (Ms__ProfileMode)mode->options.mode;
   profile->hz = mode->options.hz;
@@ -164,11 +167,11 @@ static Ms__Profile *describe(const gathering *mode) {
 int ms_profiler_lend(const Ms__Recording *recording,
                      int (*use)(const Ms__Recording *recording, void *data), void *data) {
   if (!ms_lock_patiently(&profiler.data_mutex)) return EDEADLK;
-  Ms__Profile *profiles[N_MODES];
+  Ms__Profile *profiles[MS_PROFILE_MODES];
   size_t count = 0, first = (size_t)(profiler.current - profiler.modes) + 1;
   int error = 0;
-  for (size_t step = 0; step < N_MODES && !error; step++) {
-    const gathering *mode = &profiler.modes[(first + step) % N_MODES];
+  for (size_t step = 0; step < MS_PROFILE_MODES && !error; step++) {
+    const gathering *mode = &profiler.modes[(first + step) % MS_PROFILE_MODES];
     if (mode->options.size > 0 && !(profiles[count++] = describe(mode))) error = ENOMEM;
   }
   Ms__Recording with_profiles = *recording;
@@ -207,7 +210,7 @@ static void after_fork_in_child(void) {
   ms_unlock_in_child(&profiler.switch_mutex);
   profiler.was_running_in_parent |= profiler.is_running;
   profiler.is_running = false;
-  for (gathering *each = profiler.modes; each < profiler.modes + N_MODES; each++) {
+  for (gathering *each = profiler.modes; each < profiler.modes + MS_PROFILE_MODES; each++) {
     ms_stacks_clear(&each->stacks);
     each->duration = 0;
   }

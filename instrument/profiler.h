@@ -14,6 +14,9 @@ const char *ms_profiler_turn(bool on);
 // Gives the calling thread's samples the stack of a paused state.
 void ms_profiler_attend(const ms_pause *pause);
 
+// The same from within a C function, before it changes the labels.
+void ms_profiler_settle(void);
+
 // In a forked child, starts again if the parent was running.
 void ms_profiler_follow_fork(void);
 

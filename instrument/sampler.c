@@ -13,6 +13,10 @@
 #include "vm/observer.h"
 #include "vm/vm.h"
 
+typedef struct debt {
+  _Atomic uint64_t samples, amount, objects;
+} debt;
+
 // A thread joins the list the first time that it enters Lua, and leaves when it ends.
 typedef struct os_thread {
   struct os_thread *prev, *next;
@@ -23,7 +27,7 @@ typedef struct os_thread {
   bool has_timer, has_ended;
   uint64_t generation; // The sampler's, when this thread last looked.
   uint64_t random;
-  _Atomic uint64_t samples, amount, objects;
+  debt debts[MS_PROFILE_MODES];
 } os_thread;
 
 static _Thread_local os_thread self;
@@ -36,22 +40,34 @@ static struct {
   pthread_key_t exit_key;
   _Atomic uint64_t generation;
   _Atomic int mode;
-  _Atomic uint64_t period; // Nanoseconds or bytes.
+  _Atomic uint64_t periods[MS_PROFILE_MODES]; // Nanoseconds or bytes.
   _Atomic int signal;
   pthread_t ticker;
+  uint64_t last_tick;
   sem_t stop_ticking;
 } sampler = {.mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP, .generation = 1, .mode = STOPPED};
 
-static void owe(os_thread *thread, ms_weight weight) {
-  thread->amount += weight.amount;
-  thread->objects += weight.objects;
-  thread->samples += weight.samples;
+static void owe(debt *owed, ms_weight weight) {
+  owed->amount += weight.amount;
+  owed->objects += weight.objects;
+  owed->samples += weight.samples;
 }
 
-static ms_weight take_debt(os_thread *thread) {
-  if (thread->samples == 0) return (ms_weight){0};
-  return (ms_weight){atomic_exchange(&thread->samples, 0), atomic_exchange(&thread->amount, 0),
-                     atomic_exchange(&thread->objects, 0)};
+// In the opposite order to `owe`, so that no sample is taken without its amount.
+static ms_weight take_debt(debt *owed) {
+  if (owed->samples == 0) return (ms_weight){0};
+  uint64_t samples = atomic_exchange(&owed->samples, 0);
+  return (ms_weight){samples, atomic_exchange(&owed->amount, 0),
+                     atomic_exchange(&owed->objects, 0)};
+}
+
+static void forgive(os_thread *thread) {
+  for (int mode = 0; mode < MS_PROFILE_MODES; mode++) take_debt(&thread->debts[mode]);
+}
+
+// Starting at a random point of the period gives even the shortest window or thread its share.
+static uint64_t random_phase(uint64_t period) {
+  return (ms_nanoseconds() * UINT64_C(0x9e3779b97f4a7c15) >> 20) % period;
 }
 
 // ---- CPU time
@@ -62,8 +78,9 @@ static void on_timer(int signal, siginfo_t *info, void *context) {
   (void)signal, (void)context;
   lua_State *L = ms_running_here.thread;
   if (!L || info->si_code != SI_TIMER) return;
+  uint64_t elapsed = (1 + (uint64_t)info->si_overrun) * sampler.periods[MOONSCOPE_PROFILE_CPU];
   if (sampler.mode == MOONSCOPE_PROFILE_CPU)
-    owe(&self, (ms_weight){1, (1 + (uint64_t)info->si_overrun) * sampler.period, 0});
+    owe(&self.debts[MOONSCOPE_PROFILE_CPU], (ms_weight){1, elapsed, 0});
   ms_vm_interrupt(L);
 }
 
@@ -94,14 +111,22 @@ static uint64_t next_random(os_thread *thread) {
   return thread->random >> 11;
 }
 
+// The kernel looks at CPU-time timers only on its tick.
+static uint64_t kernel_tick(void) {
+  struct timespec tick;
+  clock_getres(CLOCK_MONOTONIC_COARSE, &tick);
+  return (uint64_t)tick.tv_nsec;
+}
+
 static int start_timer(os_thread *thread) {
   struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = sampler.signal};
   event._sigev_un._tid = thread->id;
   thread->has_timer = timer_create(thread->cpu_clock, &event, &thread->timer) == 0;
-  // A random first period lets even the shortest windows be sampled in fair proportion.
-  uint64_t first = 1 + ms_nanoseconds() * UINT64_C(2654435761) % sampler.period;
-  struct itimerspec period = {ms_timespec_of(sampler.period), ms_timespec_of(first)};
-  return thread->has_timer && timer_settime(thread->timer, 0, &period, NULL) == 0 ? 0 : errno;
+  // Waiting for the tick adds half of one on average, which rounding down takes off again.
+  uint64_t period = sampler.periods[sampler.mode], tick = kernel_tick();
+  uint64_t first = 1 + random_phase(period) / tick * tick;
+  struct itimerspec times = {ms_timespec_of(period), ms_timespec_of(first)};
+  return thread->has_timer && timer_settime(thread->timer, 0, &times, NULL) == 0 ? 0 : errno;
 }
 
 static void stop_timer(os_thread *thread) {
@@ -111,24 +136,25 @@ static void stop_timer(os_thread *thread) {
 
 // ---- Wall time
 
+// A tick that comes late stands for all those that it missed, even if a stop has overtaken it.
 static void *tick(void *unused) {
-  (void)unused;
-  uint64_t period = sampler.period, last = ms_nanoseconds();
-  for (;;) {
-    struct timespec deadline = ms_timespec_of(last + period);
-    if (sem_clockwait(&sampler.stop_ticking, CLOCK_MONOTONIC, &deadline) == 0) return NULL;
-    uint64_t elapsed = (ms_nanoseconds() - last) / period * period;
-    last += elapsed;
+  uint64_t period = sampler.periods[MOONSCOPE_PROFILE_WALL];
+  for (bool is_stopped = false; !is_stopped;) {
+    struct timespec deadline = ms_timespec_of(sampler.last_tick + period);
+    is_stopped = sem_clockwait(&sampler.stop_ticking, CLOCK_MONOTONIC, &deadline) == 0;
+    uint64_t elapsed = (ms_nanoseconds() - sampler.last_tick) / period * period;
+    sampler.last_tick += elapsed;
     pthread_mutex_lock(&sampler.mutex);
     os_thread *thread;
     DL_FOREACH (sampler.threads, thread) {
       ms_engine *engine = thread->running->engine;
       if (!engine || elapsed == 0) continue;
-      owe(thread, (ms_weight){1, elapsed, 0});
+      owe(&thread->debts[MOONSCOPE_PROFILE_WALL], (ms_weight){1, elapsed, 0});
       ms_engine_ask_attention(engine);
     }
     pthread_mutex_unlock(&sampler.mutex);
   }
+  return unused;
 }
 
 int ms_start_quiet_thread(pthread_t *thread, void *(*run)(void *)) {
@@ -142,22 +168,27 @@ int ms_start_quiet_thread(pthread_t *thread, void *(*run)(void *)) {
 
 // ---- Allocation
 
+static double mean_gap(void) {
+  return (double)sampler.periods[MOONSCOPE_PROFILE_ALLOC];
+}
+
 // Random gaps keep the samples from falling in step with a program that repeats itself.
 static void count_down_afresh(ms_engine *engine) {
   engine->bytes_to_sample = INT64_MAX;
   if (sampler.mode != MOONSCOPE_PROFILE_ALLOC) return;
   double uniform = ldexp((double)(next_random(&self) + 1), -53);
-  engine->bytes_to_sample = (int64_t)(-log(uniform) * (double)sampler.period);
+  engine->bytes_to_sample = (int64_t)(-log(uniform) * mean_gap());
 }
 
 void ms_observe_allocation(lua_State *L, size_t size, bool is_object) {
   int programs_errno = errno;
   count_down_afresh(ms_vm_engine(L));
   if (sampler.mode == MOONSCOPE_PROFILE_ALLOC && ms_running_here.thread) {
-    double stands_for = -1 / expm1(-(double)size / (double)sampler.period);
+    double stands_for = -1 / expm1(-(double)size / mean_gap());
     double dither = ldexp((double)next_random(&self), -53);
-    owe(&self, (ms_weight){1, (uint64_t)(stands_for * (double)size + dither),
-                           is_object ? (uint64_t)(stands_for + dither) : 0});
+    owe(&self.debts[MOONSCOPE_PROFILE_ALLOC],
+        (ms_weight){1, (uint64_t)(stands_for * (double)size + dither),
+                    is_object ? (uint64_t)(stands_for + dither) : 0});
     ms_vm_interrupt(L);
   }
   errno = programs_errno;
@@ -234,12 +265,19 @@ static int switch_to(int mode) {
   return error;
 }
 
+static uint64_t period_of(const moonscope_profile_options *options) {
+  if (options->mode == MOONSCOPE_PROFILE_ALLOC) return options->interval;
+  uint64_t period = MS_NANOSECONDS_PER_SECOND / options->hz;
+  return options->mode == MOONSCOPE_PROFILE_CPU && period < kernel_tick() ? kernel_tick() : period;
+}
+
 int ms_sampler_start(const moonscope_profile_options *options) {
   bool by_time = options->mode != MOONSCOPE_PROFILE_ALLOC;
   if (by_time && !claim_a_signal()) return EBUSY;
-  sampler.period = by_time ? MS_NANOSECONDS_PER_SECOND / options->hz : options->interval;
+  sampler.periods[options->mode] = period_of(options);
   int error = switch_to((int)options->mode);
   if (!error && options->mode == MOONSCOPE_PROFILE_WALL) {
+    sampler.last_tick = ms_nanoseconds() - random_phase(period_of(options));
     sem_init(&sampler.stop_ticking, false, 0);
     error = ms_start_quiet_thread(&sampler.ticker, tick);
   }
@@ -255,17 +293,18 @@ void ms_sampler_stop(void) {
   switch_to(STOPPED);
 }
 
-ms_weight ms_sampler_collect(void) {
-  return take_debt(&self);
+ms_weight ms_sampler_collect(moonscope_profile_mode mode) {
+  return take_debt(&self.debts[mode]);
 }
 
-ms_weight ms_sampler_owed(void) {
+ms_weight ms_sampler_owed(moonscope_profile_mode mode) {
   ms_weight sum = {0};
   if (!ms_lock_patiently(&sampler.mutex)) return sum;
   const os_thread *thread;
   DL_FOREACH (sampler.threads, thread) {
-    sum = (ms_weight){sum.samples + thread->samples, sum.amount + thread->amount,
-                      sum.objects + thread->objects};
+    const debt *owed = &thread->debts[mode];
+    sum = (ms_weight){sum.samples + owed->samples, sum.amount + owed->amount,
+                      sum.objects + owed->objects};
   }
   pthread_mutex_unlock(&sampler.mutex);
   return sum;
@@ -274,7 +313,7 @@ ms_weight ms_sampler_owed(void) {
 void ms_sampler_forgive(void) {
   ms_lock(&sampler.mutex);
   os_thread *thread;
-  DL_FOREACH (sampler.threads, thread) take_debt(thread);
+  DL_FOREACH (sampler.threads, thread) forgive(thread);
   ms_unlock(&sampler.mutex);
 }
 
@@ -293,6 +332,6 @@ void ms_sampler_after_fork(bool is_child) {
   self.has_timer = false;
   sampler.mode = STOPPED;
   sampler.generation++;
-  take_debt(&self);
+  forgive(&self);
   if (ms_running_here.engine) ms_engine_ask_attention(ms_running_here.engine);
 }

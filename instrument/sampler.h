@@ -8,6 +8,8 @@
 #include "include/moonscope.h"
 #include "vm/sampling.h"
 
+enum { MS_PROFILE_MODES = MOONSCOPE_PROFILE_ALLOC + 1 };
+
 typedef struct ms_weight {
   uint64_t samples;
   uint64_t amount; // Nanoseconds or bytes.
@@ -25,11 +27,11 @@ void ms_sampler_greet(ms_engine *engine);
 // Waits until no other OS thread is asking for a closed state's attention.
 void ms_sampler_forget(void);
 
-// Takes what the calling thread owes.
-ms_weight ms_sampler_collect(void);
+// Takes what the calling thread owes. A debt stays with its mode, even once another has started.
+ms_weight ms_sampler_collect(moonscope_profile_mode mode);
 
 // What all threads owe: those that are inside a C function cannot pay until it returns.
-ms_weight ms_sampler_owed(void);
+ms_weight ms_sampler_owed(moonscope_profile_mode mode);
 void ms_sampler_forgive(void);
 
 // Starts a thread that no signal is delivered to.
