@@ -1,0 +1,1 @@
+return require "oracle.profiled"({ mode = "alloc", interval = 4096 })

@@ -1,0 +1,1 @@
+return require "oracle.profiled"({ mode = "cpu", hz = 10000 })

@@ -1,0 +1,1 @@
+return require "oracle.profiled"({ mode = "wall", hz = 10000 })
