@@ -11,9 +11,13 @@ set_target_properties(count_hook PROPERTIES PREFIX "")
 target_include_directories(count_hook SYSTEM PRIVATE ${STOCK_LUA_HEADERS_INCLUDE_DIRS})
 target_link_libraries(count_hook PRIVATE ms_settings)
 
-# And moonscope-lua this one.
+# And moonscope-lua these.
 add_library(line_tracepoint MODULE line_tracepoint.c)
 set_target_properties(line_tracepoint PROPERTIES PREFIX "")
 target_link_libraries(line_tracepoint PRIVATE ms_settings ms_lua_headers)
+
+add_library(true_time MODULE true_time.c)
+set_target_properties(true_time PROPERTIES PREFIX "")
+target_link_libraries(true_time PRIVATE ms_settings ms_lua_headers)
 
 ms_lua_test(bench-harness harness/test.lua "STOPWATCH=${CMAKE_CURRENT_BINARY_DIR}/stopwatch")

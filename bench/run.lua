@@ -16,6 +16,7 @@ local TRACED_PROGRAMS = { "coroutines", "real_dkjson", "real_luacheck" }
 ---@class Bench
 ---@field folder string the folder of this file
 ---@field runner Runner
+---@field build_without_probes? string
 ---@field clock "wall"|"cpu"
 ---@field programs string[] the names of the chosen programs
 ---@field traced_programs string[] the same, or only a few if none were chosen
@@ -51,6 +52,7 @@ local function filter_option(kind, names)
 end
 
 parser:option("--build", "The build folder.", "build")
+parser:option("--build-without-probes", "One made with -DMOONSCOPE_PROBES=OFF, to compare with.")
 parser:option("--rounds", "How often to run everything.", "7", positive_integer)
 parser:option("--clock", "What to compare programs by.", "wall"):choices({ "wall", "cpu" })
 filter_option("sections", lua_files("sections"))
@@ -68,6 +70,7 @@ local bench = {
     rounds = options.rounds,
     progress = display.progress,
   }),
+  build_without_probes = options.build_without_probes,
   clock = options.clock,
   programs = options.programs,
   traced_programs = #options.programs < #programs and options.programs or TRACED_PROGRAMS,
