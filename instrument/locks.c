@@ -20,6 +20,7 @@ void ms_unlock(pthread_mutex_t *mutex) {
 }
 
 void ms_unlock_in_child(pthread_mutex_t *mutex) {
+  pthread_mutex_unlock(mutex); // This fails, since the owner's id has changed, but it tells TSan.
   *mutex = MS_UNLOCKED;
   locks_held--;
   deferred_signal = 0;
