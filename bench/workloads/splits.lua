@@ -1,5 +1,6 @@
 -- Profiles programs whose parts are also timed by the system's clocks. Prints a line for each part:
 -- the split, the part, its measured share, its sampled share, and the split's number of samples.
+-- Both shares are of the measured whole, so that samples which are lost show too.
 local ms = require "moonscope"
 local time = require "true_time"
 
@@ -125,6 +126,6 @@ for _, split in ipairs(SPLITS) do
     sampled[row.name] = (sampled[row.name] or 0) + row.total
   end
   for part, seconds in require("pl.tablex").sort(measured) do
-    print(split.name, part, seconds / whole, (sampled[part] or 0) / profile.total, profile.samples)
+    print(split.name, part, seconds / whole, (sampled[part] or 0) / whole, profile.samples)
   end
 end
