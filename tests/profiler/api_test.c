@@ -1,5 +1,4 @@
 // The profiler as a C host sees it.
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -169,9 +168,9 @@ START_TEST(past_256_mib_only_new_stacks_are_dropped) {
   lua_gc(L, LUA_GCSTOP);
   start_profiler(MOONSCOPE_PROFILE_ALLOC);
   for (int round = 0; round < 300; round++) {
-    snprintf(value, 4, "%03d", round % 270);
-    value[3] = 'x';
+    value[round % 270] = 'y';
     allocate_under_label(L, value);
+    value[round % 270] = 'x';
   }
   moonscope_profile_total totals = profile_totals();
   ck_assert_uint_eq(totals.all.amount / BLOCK, 300);
