@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +11,7 @@
 #include <unistd.h>
 
 #include "cli/message.h"
+#include "recording/path.h"
 
 enum { EXIT_SIGNAL_BASE = 128 };
 
@@ -74,7 +74,7 @@ static _Noreturn void become(const ms_child *child, pid_t parent,
   const char *name = child->argv[0];
   if (move_in(child)) execvp(name, (char *const *)child->argv);
   int error = errno;
-  bool is_script = fnmatch("*.lua", name, 0) == 0 && access(name, R_OK) == 0;
+  bool is_script = ms_is_lua_name(ms_text_of(name)) && access(name, R_OK) == 0;
   ms_complain("cannot run %s: %s%s", name, strerror(error),
               is_script ? "; a script needs no '--' before it" : "");
   _exit(error == ENOENT ? MS_EXIT_NOT_FOUND : MS_EXIT_CANNOT_RUN);

@@ -33,6 +33,12 @@ int ms_check_outputs(const ms_options *options, const char *input, const char *r
   return 0;
 }
 
+int ms_check_outputs_of_recordings(const ms_options *options) {
+  for (const char **path = options->operands; *path; path++)
+    if (!ms_check_spares(options->output, *path, "one of the recordings")) return MS_EXIT_USAGE;
+  return ms_check_outputs(options, NULL, NULL);
+}
+
 static const char *setting(const char *name) {
   return getenv(name) ?: "";
 }

@@ -11,6 +11,9 @@ bool ms_check_spares(const char *path, const char *input, const char *role);
 // `input`, which may be NULL. Else returns 0.
 int ms_check_outputs(const ms_options *options, const char *input, const char *role);
 
+// The same, for a command whose operands are recordings. Only --save may replace one of them.
+int ms_check_outputs_of_recordings(const ms_options *options);
+
 // Whether `fd` is a terminal that obeys escape sequences.
 bool ms_is_capable_terminal(int fd);
 

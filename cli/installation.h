@@ -9,4 +9,8 @@
 const char **ms_interpreter_command(const char *const *options, const char *const *operands,
                                     ms_arena *arena);
 
+// Makes later children find moonscope-lua as `lua` and `lua5.4`, and libmoonscope as
+// liblua5.4.so.0. Complains and returns false if it cannot.
+bool ms_stand_in_for_lua(void);
+
 #endif

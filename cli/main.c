@@ -5,8 +5,9 @@
 #include "cli/command.h"
 #include "cli/message.h"
 
-static const ms_command *const commands[] = {&ms_count_command, &ms_overhead_command,
-                                             &ms_report_command, NULL};
+static const ms_command *const commands[] = {&ms_count_command,    &ms_cover_command,
+                                             &ms_overhead_command, &ms_report_command,
+                                             &ms_diff_command,     NULL};
 
 static int print_help(void) {
   puts("Usage: moonscope COMMAND [options] ...\n"
@@ -20,8 +21,9 @@ static int print_help(void) {
        "  -h, --help     Show this help, or after a command, its own\n"
        "      --version  Show the versions of Moonscope and Lua\n"
        "\n"
-       "Example:\n"
-       "  moonscope count script.lua");
+       "Examples:\n"
+       "  moonscope count script.lua\n"
+       "  moonscope cover -- busted");
   return ms_finish_printing();
 }
 

@@ -1,22 +1,19 @@
-// The commands that run a script and report on it.
+#include "cli/measure.h"
+
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
+#include <sys/personality.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "cli/child.h"
-#include "cli/command.h"
 #include "cli/deliver.h"
 #include "cli/installation.h"
 #include "cli/message.h"
+#include "cli/present.h"
 #include "cli/run_folder.h"
-
-static bool has_counts(const Ms__Recording *recording) {
-  for (size_t i = 0; i < recording->n_sources; i++)
-    for (size_t j = 0; j < recording->sources[i]->n_functions; j++)
-      if (recording->sources[i]->functions[j]->n_tallies > 0) return true;
-  return false;
-}
+#include "recording/path.h"
+#include "recording/run.h"
 
 static void complain_of_missing(const ms_run_folder *folder) {
   if (folder->n_missing == 1)
@@ -27,17 +24,29 @@ static void complain_of_missing(const ms_run_folder *folder) {
                 folder->n_missing);
 }
 
+static const char *script_of(const ms_options *options) {
+  return options->is_any_command ? NULL : options->operands[0];
+}
+
+// A script or command that never started has had its one line already.
+static void complain_of_no_code(const ms_options *options, const ms_merge *merge, int wait_status) {
+  bool never_started = wait_status == W_EXITCODE(MS_EXIT_NOT_FOUND, 0) ||
+                       wait_status == W_EXITCODE(MS_EXIT_CANNOT_RUN, 0);
+  if (options->is_any_command && merge->n_recordings == 0 && !never_started)
+    ms_complain(
+        "no Lua ran under %s that could be measured; it may name an interpreter by its full "
+        "path (such as /usr/bin/lua5.4), have Lua linked in statically, use another version "
+        "of Lua, or clear the environment",
+        options->operands[0]);
+  else if (wait_status == 0)
+    ms_complain("no Lua code ran");
+}
+
 static bool report_on(const ms_options *options, ms_merge *merge, const ms_run_folder *folder,
-                      bool script_failed) {
-  const Ms__Recording *recording = ms_merge_result(merge);
-  if (recording && !has_counts(recording)) {
-    // A script that never started has had its one line from the interpreter.
-    if (!script_failed && folder->n_missing == 0) ms_complain("no Lua code ran");
-    complain_of_missing(folder);
-    return false;
-  }
-  int error =
-      recording ? ms_deliver(options, (ms_report){.recording = recording}, STDERR_FILENO) : ENOMEM;
+                      int wait_status) {
+  bool is_empty = ms_merge_is_empty(merge);
+  if (is_empty && folder->n_missing == 0) complain_of_no_code(options, merge, wait_status);
+  int error = is_empty ? ENODATA : ms_present(options, merge, script_of(options), STDERR_FILENO);
   if (error == EBADMSG) ms_complain("%s", ms_recording_strerror(error));
   complain_of_missing(folder);
   return !error;
@@ -56,44 +65,44 @@ static int run_and_report(const ms_options *options, const char **argv, uint32_t
   ms_merge merge = {0};
   bool is_sound = ms_run_folder_close(&folder, &merge);
   ms_release_signals(&original);
-  bool is_reported = is_sound && report_on(options, &merge, &folder, wait_status != 0);
+  bool is_reported = is_sound && report_on(options, &merge, &folder, wait_status);
   ms_merge_free(&merge);
   return wait_status == 0 && !is_reported ? EXIT_FAILURE : ms_end_like(wait_status);
 }
 
-static int measure(const ms_options *options, uint32_t kinds) {
-  const char *script = options->operands[0];
-  if (script[0] == '-' && script[1] != '\0') {
-    ms_complain("'%s' looks like an option; a script of that name is './%s'", script, script);
-    return MS_EXIT_USAGE;
-  }
-  int status = ms_check_outputs(options, script, "the script");
+// A personality takes effect at the next exec, and is inherited.
+static bool make_children_repeatable(void) {
+  const unsigned long query = 0xFFFFFFFF;
+  int present = personality(query);
+  if (present < 0 || personality(present | ADDR_NO_RANDOMIZE) < 0)
+    ms_complain(
+        "cannot turn off address randomization (%m), so counts that depend on the addresses "
+        "of C functions, or of a host's objects, may vary");
+  if (setenv(MS_RUN_REPEATABLE, "1", true) == 0) return true;
+  ms_complain("%m");
+  return false;
+}
+
+// Any command may be an interpreter, with a script among its arguments.
+static int check_outputs(const ms_options *options) {
+  for (const char **word = options->operands; options->is_any_command && *word; word++)
+    if (ms_is_lua_name(ms_text_of(*word)) &&
+        !(ms_check_spares(options->output, *word, "a script") &&
+          ms_check_spares(options->save, *word, "a script")))
+      return MS_EXIT_USAGE;
+  return ms_check_outputs(options, options->operands[0],
+                          options->is_any_command ? "the command" : "the script");
+}
+
+int ms_measure_program(const ms_options *options, uint32_t kinds) {
+  int status = check_outputs(options);
   if (status) return status;
+  if (options->repeatable && !make_children_repeatable()) return EXIT_FAILURE;
+  if (options->is_any_command)
+    return ms_stand_in_for_lua() ? run_and_report(options, options->operands, kinds) : EXIT_FAILURE;
   ms_arena arena = {0};
   const char **argv = ms_interpreter_command(NULL, options->operands, &arena);
   status = argv ? run_and_report(options, argv, kinds) : EXIT_FAILURE;
   ms_arena_free(&arena);
   return status;
 }
-
-static int count(const ms_options *options) {
-  return measure(options, MS_COUNTER_KINDS);
-}
-
-const ms_command ms_count_command = {
-    .name = "count",
-    .operand = "script",
-    .synopsis = "SCRIPT [ARG...]",
-    .purpose = "Run a script and count its instructions, operands and registers",
-    .help = "Options end at SCRIPT. The report goes to stderr, and the script's stdin, stdout\n"
-            "and exit status stay its own.\n"
-            "\n"
-            "Examples:\n"
-            "  moonscope count --top 5 script.lua input.txt\n"
-            "  moonscope count -o counts.json --save run.mscope script.lua\n",
-    .runs_program = true,
-    .options = {&ms_output_option, &ms_format_option, &ms_save_option, &ms_top_option,
-                &ms_annotate_option},
-    .formats = {"text", "json"},
-    .run = count,
-};

@@ -4,13 +4,21 @@
 
 #include "recording/arena.h"
 #include "report/format.h"
+#include "report/selection.h"
+
+typedef struct ms_limit {
+  const char *text; // NULL if not given.
+  double percent;
+} ms_limit;
 
 typedef struct ms_options {
   const char *output, *save; // NULL if not given.
   const char *format_name;
   const ms_format *format;
   size_t top, rounds; // 0 if not given.
-  bool annotate;
+  bool annotate, repeatable;
+  const ms_glob *include, *exclude;
+  ms_limit fail_under, fail_over;
   const char **operands; // At least one, and then NULL.
   bool is_any_command;   // The operands came after "--".
   ms_arena arena;
@@ -26,9 +34,13 @@ typedef struct ms_option {
 } ms_option;
 
 extern const ms_option ms_output_option, ms_format_option, ms_save_option, ms_top_option,
-    ms_annotate_option;
+    ms_annotate_option, ms_repeatable_option, ms_include_option, ms_exclude_option,
+    ms_fail_under_option;
 
 // Whether `text` is all digits.
 bool ms_read_count(const char *text, size_t *count);
+
+// Whether `text` is a percentage, such as "80", "2.5" or "2.5%".
+bool ms_read_limit(const char *text, ms_limit *limit);
 
 #endif

@@ -7,7 +7,7 @@
 #include "cli/command.h"
 #include "cli/deliver.h"
 #include "cli/message.h"
-#include "recording/merge.h"
+#include "cli/present.h"
 
 static bool has_damaged_code(const char *path) {
   struct stat status;
@@ -38,17 +38,13 @@ static int merge_and_deliver(const ms_options *options, ms_merge *merge) {
     int error = ms_merge_add_file(merge, *path);
     if (error) return refuse(*path, error);
   }
-  ms_report report = {.recording = ms_merge_result(merge)};
-  if (!report.recording) return refuse("the report", ENOMEM);
-  int error = ms_deliver(options, report, STDOUT_FILENO);
+  int error = ms_present(options, merge, NULL, STDOUT_FILENO);
   if (error == EBADMSG) return refuse(find_damaged(options->operands), error);
   return error ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 static int report(const ms_options *options) {
-  for (const char **path = options->operands; *path; path++)
-    if (!ms_check_spares(options->output, *path, "one of the recordings")) return MS_EXIT_USAGE;
-  int status = ms_check_outputs(options, NULL, NULL);
+  int status = ms_check_outputs_of_recordings(options);
   if (status) return status;
   ms_merge merge = {0};
   status = merge_and_deliver(options, &merge);
@@ -61,13 +57,14 @@ const ms_command ms_report_command = {
     .operand = "recording",
     .synopsis = "RECORDING...",
     .purpose = "Merge recordings and render them",
-    .help = "The report goes to stdout. Recordings come from 'count --save' and ms.save().\n"
+    .help = "The report goes to stdout. Recordings come from --save and ms.save().\n"
             "\n"
             "Examples:\n"
             "  moonscope report --annotate run.mscope\n"
+            "  moonscope report --fail-under 90 -o lcov.info shard-*.mscope\n"
             "  moonscope report -o all.json --save all.mscope shard-*.mscope\n",
     .options = {&ms_output_option, &ms_format_option, &ms_save_option, &ms_top_option,
-                &ms_annotate_option},
-    .formats = {"text", "json"},
+                &ms_annotate_option, &ms_include_option, &ms_exclude_option, &ms_fail_under_option},
+    .formats = {"text", "json", "lcov", "callgrind"},
     .run = report,
 };

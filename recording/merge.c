@@ -258,6 +258,10 @@ const Ms__Recording *ms_merge_result(ms_merge *merge) {
   return sum;
 }
 
+bool ms_merge_is_empty(const ms_merge *merge) {
+  return merge->functions.size == 0;
+}
+
 void ms_merge_free(ms_merge *merge) {
   ms_arena_free(&merge->arena);
   ms_arena_free(&merge->file);

@@ -27,6 +27,9 @@ int ms_merge_add_file(ms_merge *merge, const char *path);
 // It lasts until the merge's next use. NULL if memory runs out.
 const Ms__Recording *ms_merge_result(ms_merge *merge);
 
+// Whether nothing was measured in any recording so far.
+bool ms_merge_is_empty(const ms_merge *merge);
+
 void ms_merge_free(ms_merge *merge);
 
 #endif

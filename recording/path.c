@@ -6,6 +6,11 @@ bool ms_path_is_absolute(ms_text path) {
   return path.size > 0 && path.data[0] == '/';
 }
 
+bool ms_is_lua_name(ms_text name) {
+  size_t size = strlen(".lua");
+  return name.size >= size && memcmp(name.data + name.size - size, ".lua", size) == 0;
+}
+
 bool ms_path_is_within(ms_text path, ms_text folder) {
   return path.size >= folder.size && memcmp(path.data, folder.data, folder.size) == 0 &&
          (path.size == folder.size || path.data[folder.size] == '/');

@@ -6,6 +6,9 @@
 
 bool ms_path_is_absolute(ms_text path);
 
+// Whether it ends in ".lua".
+bool ms_is_lua_name(ms_text name);
+
 // Whether `path` is `folder` or lies under it.
 bool ms_path_is_within(ms_text path, ms_text folder);
 

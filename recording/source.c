@@ -55,6 +55,19 @@ void ms_place_suffix(char suffix[MS_PLACE_SUFFIX_SIZE], unsigned variant, unsign
   if (line) snprintf(suffix + size, MS_PLACE_SUFFIX_SIZE - size, ":%u", line);
 }
 
+ms_text ms_name_place(const ms_named_source *source, unsigned line, ms_arena *arena) {
+  char suffix[MS_PLACE_SUFFIX_SIZE];
+  ms_place_suffix(suffix, source->variant, line);
+  return ms_text_join(source->name, suffix, ms_text_of(""), arena);
+}
+
+ms_text ms_text_as_loaded(ms_text file) {
+  if (file.size >= 3 && memcmp(file.data, "\xEF\xBB\xBF", 3) == 0) file = ms_text_after(file, 3);
+  if (file.size == 0 || *file.data != '#') return file;
+  const char *end = memchr(file.data, '\n', file.size);
+  return end ? ms_text_after(file, end - file.data) : ms_text_of("\n");
+}
+
 static const char *find(const ms_lines *lines, char byte) {
   const char *found = memchr(lines->next, byte, lines->end - lines->next);
   return found ? found : lines->end;

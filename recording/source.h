@@ -28,6 +28,12 @@ ms_text ms_name_function(const Ms__Function *function, ms_text source_name, ms_a
 enum { MS_PLACE_SUFFIX_SIZE = 24 };
 void ms_place_suffix(char suffix[MS_PLACE_SUFFIX_SIZE], unsigned variant, unsigned line);
 
+// The name with that suffix. A failed allocation shows in the arena.
+ms_text ms_name_place(const ms_named_source *source, unsigned line, ms_arena *arena);
+
+// What Lua's loader passes on of a file: not a byte-order mark, nor a "#" line up to its break.
+ms_text ms_text_as_loaded(ms_text file);
+
 // Reads a text line by line, with Lua's line breaks: \n, \r, \r\n and \n\r.
 typedef struct ms_lines {
   const char *next, *end;

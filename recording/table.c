@@ -26,7 +26,7 @@ typedef struct pen {
 } pen;
 
 const char *ms_look_code(ms_text_style style, ms_look look) {
-  static const char *const codes[] = {"\033[0m", "\033[1m", "\033[2m", "\033[36m"};
+  static const char *const codes[] = {"\033[0m", "\033[1m", "\033[2m", "\033[36m", "\033[31m"};
   return style.colour ? codes[look] : "";
 }
 

@@ -48,7 +48,7 @@ typedef struct ms_table {
   uint64_t (*count)(const void *rows, size_t index);
 } ms_table;
 
-typedef enum ms_look { MS_PLAIN, MS_BOLD, MS_FAINT, MS_ACCENT } ms_look;
+typedef enum ms_look { MS_PLAIN, MS_BOLD, MS_FAINT, MS_ACCENT, MS_ALARM } ms_look;
 
 // The sequence that switches to `look`, or "" without colour.
 const char *ms_look_code(ms_text_style style, ms_look look);

@@ -7,7 +7,11 @@
 
 #include "recording/file.h"
 #include "report/annotate.h"
+#include "report/callgrind.h"
+#include "report/coverage_text.h"
+#include "report/diff_formats.h"
 #include "report/json.h"
+#include "report/lcov.h"
 #include "report/overhead.h"
 
 bool ms_has_counters(const ms_report *report) {
@@ -29,6 +33,9 @@ static int write_counters(FILE *out, const ms_report *report) {
 
 static int write_text(FILE *out, const ms_report *report) {
   int error = ms_has_counters(report) ? write_counters(out, report) : 0;
+  if (ms_has_counters(report) && report->coverage) fputc('\n', out);
+  if (!error && report->coverage) error = ms_coverage_write(out, report);
+  if (!error && report->diff) error = ms_diff_write(out, report);
   if (!error && report->overhead) error = ms_overhead_write(out, report);
   return error;
 }
@@ -36,6 +43,10 @@ static int write_text(FILE *out, const ms_report *report) {
 const ms_format ms_formats[] = {
     {"text", ".txt", .can_annotate = true, .write = write_text},
     {"json", ".json", .write = ms_json_write},
+    {"lcov", ".info", .names_files = true, .kinds = MS__KIND__KIND_COVERAGE, .made_by = "cover",
+     .write = ms_lcov_write},
+    {"callgrind", ".callgrind", .kinds = MS__KIND__KIND_INSN, .made_by = "count",
+     .write = ms_callgrind_write},
     {0},
 };
 

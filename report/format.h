@@ -4,12 +4,14 @@
 
 #include "recording/histogram.h"
 
-// A writer shows each part that is not NULL.
+// A recording, perhaps with its coverage; or a diff; or timings. The other parts are NULL.
 typedef struct ms_report {
   const Ms__Recording *recording; // No source may stand twice in it.
   ms_text_style style;
   bool annotate;
   bool wrap_listings; // The width is a real limit, so a listing's long lines are wrapped.
+  const struct ms_coverage_report *coverage;
+  const struct ms_diff *diff;
   const struct ms_overhead *overhead;
 } ms_report;
 
@@ -23,6 +25,9 @@ typedef struct ms_format {
   const char *name;
   const char *ending;
   bool can_annotate;
+  bool names_files;    // Its readers open the sources, so they must be located.
+  uint32_t kinds;      // A recording must hold one of these, unless there are none,
+  const char *made_by; // and this command makes one that does.
   int (*write)(FILE *out, const ms_report *report); // Returns 0, ENOMEM or EBADMSG.
 } ms_format;
 

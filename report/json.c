@@ -2,7 +2,8 @@
 
 #include <errno.h>
 
-#include "report/document.h"
+#include "report/coverage_json.h"
+#include "report/diff_formats.h"
 #include "report/overhead.h"
 
 static void set_place(ms_document *doc, json_object *row, ms_text source, unsigned variant,
@@ -83,6 +84,8 @@ static int add_counters(ms_document *doc, const Ms__Recording *recording) {
 int ms_json_write(FILE *out, const ms_report *report) {
   ms_document doc = ms_document_open();
   int error = ms_has_counters(report) ? add_counters(&doc, report->recording) : 0;
+  if (report->coverage) ms_coverage_add_json(&doc, report->coverage);
+  if (report->diff) ms_diff_add_json(&doc, report->diff);
   if (report->overhead) ms_overhead_add_json(&doc, report->overhead);
   return ms_document_finish(&doc, out) ?: error;
 }

@@ -153,8 +153,8 @@ end
 
 function tests.test_help_and_version()
   local work <close> = workspace()
-  for _, words in ipairs({ { "--help" }, { "count", "--help" }, { "report", "-h" } }) do
-    local run = work:moonscope(table.unpack(words))
+  for _, command in ipairs({ "--help", "count", "cover", "overhead", "report", "diff" }) do
+    local run = work:moonscope(command, "-h")
     lu.assertEquals({ run.status, run.stderr }, { 0, "" })
     lu.assertStrMatches(run.stdout, "Usage: moonscope .*\nExamples?:\n  moonscope .*")
     lu.assertTrue(widest_line(run.stdout) <= 80, run.stdout)

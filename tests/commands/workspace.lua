@@ -7,10 +7,15 @@ local Workspace = {}
 Workspace.__index = Workspace
 
 function Workspace:path(name) return self.folder / name end
-function Workspace:write(name, text) return shell.write(self:path(name), text) end
 function Workspace:read(name) return shell.read(self:path(name)) end
 function Workspace:json(name) return cjson.decode(self:read(name)) end
 function Workspace:has(name) return shell.run({ "test", "-e", self:path(name) }).status == 0 end
+
+function Workspace:write(name, text)
+  local folder = name:match("^(.*)/")
+  if folder then shell.run({ "mkdir", "-p", self:path(folder) }) end
+  return shell.write(self:path(name), text)
+end
 
 -- Runs a list of words, with every signal at its default and no display setting inherited.
 function Workspace:run(words)
@@ -36,6 +41,20 @@ function Workspace:count(...)
   os.remove(self:path("counts.json"))
   local run = self:moonscope("count", "-o", "counts.json", ...)
   return self:json("counts.json"), run
+end
+
+-- Runs `cover` or `report`. Returns the JSON report's coverage and the run. Its files can also be
+-- found by name, and `names` lists those.
+function Workspace:coverage(command, ...)
+  os.remove(self:path("coverage.json"))
+  local run = self:moonscope(command, "-o", "coverage.json", ...)
+  lu.assertTrue(self:has("coverage.json"), run.stderr)
+  local coverage = self:json("coverage.json").coverage
+  coverage.names = {}
+  for i, file in ipairs(coverage.files) do
+    coverage.names[i], coverage[file.source] = file.source, file
+  end
+  return coverage, run
 end
 
 function Workspace:__close(failure)

@@ -11,6 +11,8 @@
 #include <xxhash.h>
 
 #include "recording/merge.h"
+#include "report/coverage.h"
+#include "report/diff.h"
 #include "report/format.h"
 #include "tests/recording/sample.h"
 #include "tests/support/check_main.h"
@@ -26,6 +28,10 @@ static void set_up(void) {
   ck_assert_ptr_nonnull(setlocale(LC_CTYPE, "C.UTF-8"));
   sample_init(&s);
   sample_init(&other);
+  s.columns.edge_flags[0] = MS__EDGE_FLAG__EDGE_LINE;
+  s.columns.edge_flags[2] = MS__EDGE_FLAG__EDGE_TRUE;
+  s.columns.edge_flags[3] = MS__EDGE_FLAG__EDGE_FALSE | MS__EDGE_FLAG__EDGE_LINE;
+  sample_pack(&s);
   sample_add_source(&s, &other);
   ck_assert_int_eq(ms_recording_write(&s.recording, "file"), 0);
   ms_text file = read_file("file");
@@ -46,9 +52,9 @@ static bool is_printable(const char *text, size_t length) {
   return true;
 }
 
-static int render(const ms_format *format, const Ms__Recording *recording) {
-  ms_report report = {recording, MS_DEFAULT_TEXT_STYLE, format->can_annotate,
-                      .wrap_listings = true};
+static int render(const ms_format *format, ms_report report) {
+  report.style = MS_DEFAULT_TEXT_STYLE;
+  report.annotate = report.wrap_listings = true;
   char *text;
   size_t length;
   int error = ms_render(format, &report, &text, &length);
@@ -63,6 +69,23 @@ static int render(const ms_format *format, const Ms__Recording *recording) {
   return error;
 }
 
+// In every format, with its coverage, and as its difference from nothing.
+static int render_all(const Ms__Recording *recording, ms_arena *arena) {
+  static const Ms__Recording nothing = MS__RECORDING__INIT;
+  ms_diff_side sides[MS_N_SIDES] = {{.recording = &nothing}};
+  ms_coverage_report coverage;
+  ms_diff diff;
+  ms_selection all = {&(ms_glob){"*", NULL}, .folder = "/"};
+  int error = ms_report_coverage(&coverage, recording, &all, arena);
+  for (const ms_format *format = ms_formats; !error && format->name; format++)
+    error = render(format, (ms_report){recording, .coverage = &coverage});
+  if (!error) error = ms_diff_count(&sides[MS_NEW], recording, arena);
+  if (error) return error;
+  ck_assert(ms_diff_compare(&diff, sides, arena));
+  return render(ms_format_named("text"), (ms_report){.diff = &diff})
+             ?: render(ms_format_named("json"), (ms_report){.diff = &diff});
+}
+
 typedef enum outcome { REFUSED_BY_READER, REFUSED_BY_WRITER, RENDERED, N_OUTCOMES } outcome;
 
 static outcome try_file(const uint8_t *bytes, size_t length) {
@@ -71,8 +94,7 @@ static outcome try_file(const uint8_t *bytes, size_t length) {
   int error = ms_merge_add_file(&merge, "file");
   ck_assert(error == 0 || error == EBADMSG || error == MS_FOREIGN_FILE || error == MS_NEWER_FORMAT);
   outcome result = error ? REFUSED_BY_READER : RENDERED;
-  for (const ms_format *format = ms_formats; !error && format->name; format++)
-    if (render(format, ms_merge_result(&merge))) result = REFUSED_BY_WRITER;
+  if (!error && render_all(ms_merge_result(&merge), &merge.arena)) result = REFUSED_BY_WRITER;
   ms_merge_free(&merge);
   return result;
 }

@@ -1,0 +1,76 @@
+#include "cli/present.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/deliver.h"
+#include "cli/message.h"
+#include "cli/project.h"
+#include "cli/unloaded.h"
+
+enum { REFUSED = ECANCELED };
+
+static int out_of_memory(void) {
+  ms_complain("cannot write the report: %s", strerror(ENOMEM));
+  return ENOMEM;
+}
+
+static bool has_what_is_asked(const ms_options *options, uint32_t kinds) {
+  const ms_format *format = options->format;
+  bool asks_coverage = options->include || options->exclude || options->fail_under.text;
+  if (format->kinds && !(kinds & format->kinds))
+    ms_complain("the %s format needs a recording made by 'moonscope %s'", format->name,
+                format->made_by);
+  else if (asks_coverage && !(kinds & MS__KIND__KIND_COVERAGE))
+    ms_complain("--include, --exclude and --fail-under need a recording made by 'moonscope cover'");
+  else
+    return true;
+  return false;
+}
+
+static bool passes_gate(ms_limit least, ms_fraction lines) {
+  double percent = lines.total ? 100 * (double)lines.covered / (double)lines.total : 0;
+  if (!least.text || percent >= least.percent) return true;
+  if (lines.total == 0)
+    ms_complain("no line is listed, so --fail-under %s is not met", least.text);
+  else
+    ms_complain("line coverage is %s (%s of %s), which is below --fail-under %s",
+                ms_percent_of(lines).digits, ms_number_of(lines.covered).digits,
+                ms_number_of(lines.total).digits, least.text);
+  return false;
+}
+
+static int present_with_coverage(const ms_options *options, ms_merge *merge, const char *script,
+                                 int default_fd, ms_arena *arena) {
+  char script_path[PATH_MAX];
+  ms_selection selection = {options->include, options->exclude, ms_find_project(&merge->sum, arena),
+                            script ? realpath(script, script_path) : NULL};
+  if (selection.include && !ms_add_unloaded(merge, &selection)) return REFUSED;
+  ms_coverage_report coverage;
+  ms_report report = {.recording = ms_merge_result(merge), .coverage = &coverage};
+  int error = report.recording ? ms_report_coverage(&coverage, report.recording, &selection, arena)
+                               : ENOMEM;
+  if (error) return error == ENOMEM ? out_of_memory() : error;
+  const ms_covered_source *stale =
+      options->format->names_files ? ms_locate_sources(&coverage, selection.folder, arena) : NULL;
+  if (arena->failed) return out_of_memory();
+  if (stale)
+    ms_complain("where several versions of a file ran, such as %s, only the one on disk is written",
+                stale->named.name.data);
+  error = ms_deliver(options, report, default_fd);
+  return error || passes_gate(options->fail_under, coverage.totals[MS_LINES]) ? error : REFUSED;
+}
+
+int ms_present(const ms_options *options, ms_merge *merge, const char *script, int default_fd) {
+  const Ms__Recording *recording = ms_merge_result(merge);
+  if (!recording) return out_of_memory();
+  if (!has_what_is_asked(options, recording->kinds)) return REFUSED;
+  if (!(recording->kinds & MS__KIND__KIND_COVERAGE))
+    return ms_deliver(options, (ms_report){.recording = recording}, default_fd);
+  ms_arena arena = {0};
+  int error = present_with_coverage(options, merge, script, default_fd, &arena);
+  ms_arena_free(&arena);
+  return error;
+}

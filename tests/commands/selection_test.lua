@@ -1,0 +1,105 @@
+-- Which sources a coverage report lists, and --fail-under.
+local lu = require "luaunit"
+local workspace = require "commands.workspace"
+
+local tests = {}
+
+local function prepared()
+  local work = workspace()
+  work:write("main.lua", 'require "src.used" require "argparse" load("return 1", "=rule")()')
+  work:write("src/used.lua", "return 1")
+  work:write("src/deep/never.lua", "\239\187\191#!lua\r\nif ... then\r\n  print('ran')\r\nend")
+  work:write("src/notes.txt", "not Lua")
+  work:write("src/.hidden/h.lua", "return 1")
+  work:write("bin/tool", "#!/usr/bin/env lua\nreturn 1")
+  work:run({ "ln", "-s", "..", "src/loop" })
+  return work
+end
+
+function tests.test_by_default_the_loaded_files_under_the_working_directory()
+  local work <close> = prepared()
+  local coverage = work:coverage("cover", "main.lua")
+  lu.assertEquals({ coverage.names, coverage.left_out }, { { "main.lua", "src/used.lua" }, 2 })
+  lu.assertStrContains(work:moonscope("cover", "main.lua").stderr,
+    "\nLeft out: 1 other file and 1 string chunk.")
+  lu.assertStrContains(work:sh('cd bin && "$MOONSCOPE" cover ../src/used.lua').stderr,
+    "Covered 1 of 1 lines")
+end
+
+function tests.test_globs()
+  local work <close> = prepared()
+  local in_src = { "src/deep/never.lua", "src/used.lua" }
+  for _, case in ipairs({
+    { in_src, "--include", "src/*" },
+    { in_src, "--include", "./src/" },
+    { in_src, "--include", "s?c/*.lua" },
+    { in_src, "--include", work:path("src/*") },
+    { in_src, "--include", ".", "--exclude", "main.lua" },
+    { { "src/used.lua" }, "--include", "src/*", "--exclude", "*/deep" },
+    { { "main.lua" }, "--exclude", "src/*" },
+    { { "bin/tool", "rule" }, "--include", "rule", "--include", "bin/tool" },
+    { {}, "--include", "none/*" },
+  }) do
+    case[#case + 1] = "main.lua"
+    local coverage, run = work:coverage("cover", table.unpack(case, 2))
+    lu.assertEquals({ coverage.names, run.stderr }, { case[1], "" }, case[3])
+  end
+  lu.assertStrMatches(work:coverage("cover", "--include=*/argparse.lua", "main.lua").names[1],
+    "/usr/.*/argparse.lua")
+end
+
+function tests.test_a_file_never_loaded_is_at_zero_and_is_not_run()
+  local work <close> = prepared()
+  work:write("src/broken.lua", "return +")
+  local coverage, run = work:coverage("cover", "--include=src/*", "--save=r", "main.lua")
+  local never = coverage["src/deep/never.lua"]
+  lu.assertEquals(never.lines, { ["2"] = 0, ["3"] = 0, ["4"] = 0 })
+  lu.assertEquals(never.totals.branches, { covered = 0, total = 2 })
+  lu.assertEquals({ run.status, run.stdout, #coverage.files, coverage.left_out }, { 0, "", 2, 3 })
+  lu.assertStrMatches(run.stderr, "moonscope: src/broken.lua is left out: [^\n]*:1: unexp[^\n]*\n")
+  work:run({ "rm", "-r", "src" })
+  lu.assertEquals(work:coverage("report", "--include=src/*", "r"), coverage)
+end
+
+function tests.test_report_takes_the_same_options_from_any_folder()
+  local work <close> = prepared()
+  work:moonscope("cover", "--save=r", "main.lua")
+  local expected = work:moonscope("cover", "--annotate", "--include=src/*", "main.lua").stderr
+  for _, folder in ipairs({ ".", "bin" }) do
+    local line = [[cd %s && "$MOONSCOPE" report --annotate --include 'src/*' %s]]
+    lu.assertEquals(work:sh(line:format(folder, work:path("r"))).stdout, expected)
+  end
+end
+
+function tests.test_fail_under()
+  local work <close> = workspace()
+  work:write("s.lua", "if not arg then\n  print()\nend\nprint()\nprint()\nos.exit(tonumber(...))")
+  for limit, status in pairs({ ["0"] = 0, ["80"] = 0, ["80%"] = 0, ["80.01"] = 1, ["100"] = 1 }) do
+    local run = work:moonscope("cover", "--fail-under", limit, "--save=r", "s.lua", 0)
+    lu.assertEquals(run.status, status, limit)
+    lu.assertStrContains(run.stderr, "Covered 4 of 5 lines")
+    lu.assertEquals(run.stderr:find("is 80.0%% %(4 of 5%), which is below") and 1 or 0, status)
+    lu.assertEquals(work:moonscope("report", "--fail-under", limit, "r").status, status, limit)
+  end
+  lu.assertEquals(work:moonscope("cover", "--fail-under=90", "s.lua", 7).status, 7)
+  lu.assertEquals(work:moonscope("report", "--fail-under=1", "--include=none", "r").status, 1)
+end
+
+function tests.test_report_renders_the_kinds_that_it_is_given()
+  local work <close> = workspace()
+  work:write("s.lua", "print()")
+  local counted = work:moonscope("count", "--save=counts", "s.lua").stderr
+  local covered = work:moonscope("cover", "--save=covered", "s.lua").stderr
+  lu.assertEquals(work:moonscope("report", "covered", "counts").stdout, counted .. "\n" .. covered)
+  for _, words in ipairs({
+    { "--format=lcov", "counts" },
+    { "--fail-under=1", "counts" },
+    { "--format=callgrind", "covered" },
+  }) do
+    local run = work:moonscope("report", table.unpack(words))
+    lu.assertEquals({ run.status, run.stdout }, { 1, "" })
+    lu.assertStrMatches(run.stderr, "[^\n]* a recording made by 'moonscope co[^\n]*\n")
+  end
+end
+
+os.exit(lu.LuaUnit.new():runSuiteByInstances({ { "selection", tests } }))
