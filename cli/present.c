@@ -67,6 +67,8 @@ int ms_present(const ms_options *options, ms_merge *merge, const char *script, i
   const Ms__Recording *recording = ms_merge_result(merge);
   if (!recording) return out_of_memory();
   if (!has_what_is_asked(options, recording->kinds)) return REFUSED;
+  if (recording->is_incomplete)
+    ms_complain("memory ran out while counting, so some counts are too low");
   if (!(recording->kinds & MS__KIND__KIND_COVERAGE))
     return ms_deliver(options, (ms_report){.recording = recording}, default_fd);
   ms_arena arena = {0};

@@ -13,6 +13,7 @@
 static void enrol(ms_meter *meter, const ms_proto *proto) {
   ms_function *function = ms_vm_function_of(proto);
   bool has_facts = function && (function->facts || ms_facts_capture(function, proto));
+  if (has_facts && function->source->standing == MS_PAST_THE_BOUND) return;
   meter->incomplete |= !has_facts || !ms_meter_tally(meter, function);
 }
 
@@ -93,7 +94,8 @@ moonscope_coverage *moonscope_coverage_take(lua_State *L) {
   ms_state *state = ms_state_of(L);
   ms_sources_recover_files(state); // For luacov's comments.
   Ms__Recording *recording = ms_snapshot(state, meter_of(L), 1);
-  moonscope_coverage *coverage = recording ? calloc(1, sizeof *coverage) : NULL;
+  moonscope_coverage *coverage =
+      recording && !recording->is_incomplete ? calloc(1, sizeof *coverage) : NULL;
   int error = coverage ? fill(coverage, recording) : ENOMEM;
   ms_release(recording);
   if (!error) return coverage;

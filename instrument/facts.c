@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "instrument/overflow.h"
 #include "instrument/source_text.h"
 #include "recording/recording.pb-c.h"
 
@@ -23,6 +24,7 @@ typedef struct draft {
   Ms__Code message;
   int *lines;
   ms_vm_edge *edges;
+  size_t n_edges;
   ms_vm_local *locals;
   Ms__Local *local_messages;
   char *literals;
@@ -86,7 +88,7 @@ static void add_instructions(draft *d) {
 }
 
 static void add_edges(draft *d) {
-  size_t count = ms_vm_edges(d->proto, d->lines, d->edges);
+  size_t count = d->n_edges;
   int origin = 0;
   for (const ms_vm_edge *edge = d->edges; edge < d->edges + count; origin = edge++->origin) {
     APPEND(&d->message, edge_origin_steps, edge->origin - origin);
@@ -122,36 +124,53 @@ static void add_names(draft *d) {
   }
 }
 
-static ms_facts *encode(const draft *d) {
-  size_t n_edges = d->message.n_edge_flags, size = ms__code__get_packed_size(&d->message);
+// Leaves `room` bytes after the inflows.
+static ms_facts *new_facts(const draft *d, size_t room) {
+  size_t n_edges = d->n_edges;
   ms_facts *facts =
-      malloc(sizeof *facts + n_edges * (sizeof *facts->edge_slots + sizeof *facts->inflows) + size);
+      malloc(sizeof *facts + n_edges * (sizeof *facts->edge_slots + sizeof *facts->inflows) + room);
   if (!facts) return NULL;
   *facts = (ms_facts){.line = d->outline.line,
                       .last_line = d->outline.last_line,
                       .n_edges = n_edges,
-                      .edge_slots = (uint32_t *)(facts + 1),
-                      .encoded_size = size};
+                      .edge_slots = (uint32_t *)(facts + 1)};
   for (size_t edge = 0; edge < n_edges; edge++) facts->edge_slots[edge] = d->edges[edge].slot;
   facts->inflows = (ms_vm_inflow *)(facts->edge_slots + n_edges);
   facts->n_inflows = ms_vm_inflows(d->proto, d->edges, n_edges, facts->inflows);
+  return facts;
+}
+
+static ms_facts *keep_edges(const draft *d) {
+  size_t size = d->n_edges * sizeof *d->edges;
+  ms_facts *facts = new_facts(d, size);
+  if (facts) facts->edges = memcpy(facts->inflows + facts->n_inflows, d->edges, size);
+  return facts;
+}
+
+static ms_facts *encode(draft *d, ms_source *source) {
+  add_instructions(d);
+  add_edges(d);
+  add_names(d);
+  size_t size = ms__code__get_packed_size(&d->message);
+  ms_facts *facts = new_facts(d, size);
+  if (!facts) return NULL;
   facts->encoded = (uint8_t *)(facts->inflows + facts->n_inflows);
-  ms__code__pack(&d->message, facts->encoded);
+  facts->encoded_size = ms__code__pack(&d->message, facts->encoded);
+  ms_source_charge(source, size);
   return facts;
 }
 
 bool ms_facts_capture(ms_function *function, const ms_proto *proto) {
   draft d = {.proto = proto, .outline = ms_vm_outline_of(proto), .message = MS__CODE__INIT};
-  char *block = malloc(lay_out(&d, NULL));
+  ms_source *source = function->source;
+  ms_source_recover_from_name(source, d.outline.source);
+  char *block = ms_source_admit(source) ? malloc(lay_out(&d, NULL)) : NULL;
   if (!block) return false;
   lay_out(&d, block);
   ms_vm_lines(proto, d.lines);
-  add_instructions(&d);
-  add_edges(&d);
-  add_names(&d);
-  function->facts = encode(&d);
+  d.n_edges = ms_vm_edges(proto, d.lines, d.edges);
+  function->facts = source->standing == MS_PAST_THE_BOUND ? keep_edges(&d) : encode(&d, source);
   free(block);
-  ms_source_recover_from_name(function->source, d.outline.source);
   return function->facts != NULL;
 }
 

@@ -11,7 +11,8 @@ typedef struct ms_facts {
   uint32_t *edge_slots;
   size_t n_inflows;
   ms_vm_inflow *inflows;
-  struct ms_site *sites; // By slot. NULL until a tracepoint needs them.
+  struct ms_site *sites;   // By slot. NULL until a tracepoint needs them.
+  const ms_vm_edge *edges; // In place of the next two, past the bound on chunks.
   size_t encoded_size;
   uint8_t *encoded;   // A recording's Code message.
   uint32_t span_name; // In the timeline, or 0.

@@ -1,7 +1,7 @@
 #include "instrument/meter.h"
 
 #include "instrument/facts.h"
-#include "instrument/state.h"
+#include "instrument/overflow.h"
 #include "instrument/whole_run.h"
 
 ms_tally *ms_meter_tally(ms_meter *meter, ms_function *function) {
@@ -28,6 +28,10 @@ void ms_fold_slots(ms_state *state, ms_slots *slots) {
   ms_meter *meter;
   DL_FOREACH (state->meters, meter) {
     if (!meter->owed) continue;
+    if (slots->function->source->standing == MS_PAST_THE_BOUND) {
+      meter->incomplete |= !ms_overflow_add(meter, slots);
+      continue;
+    }
     ms_tally *tally = ms_meter_tally(meter, slots->function);
     meter->incomplete |= !tally;
     for (size_t edge = 0; tally && edge < n_edges; edge++)

@@ -114,14 +114,17 @@ static Ms__Recording *describe_tallies(ms_tally *tallies, size_t count, const ch
 Ms__Recording *ms_snapshot(ms_state *state, ms_meter *meters, size_t n_meters) {
   ms_fold(state);
   uint32_t kinds = 0;
+  bool is_incomplete = false;
   for (const ms_meter *meter = meters; meter < meters + n_meters; meter++) {
-    if (meter->incomplete) return NULL;
+    is_incomplete |= meter->incomplete;
     if (meter->used) kinds |= meter->kinds;
   }
   size_t count = 0;
   ms_tally *tallies = list_tallies(meters, n_meters, &count);
   Ms__Recording *recording = describe_tallies(tallies, count, state->directory);
-  if (recording) recording->kinds = kinds;
+  if (!recording) return NULL;
+  recording->kinds = kinds;
+  recording->is_incomplete = is_incomplete;
   return recording;
 }
 

@@ -6,7 +6,7 @@
 #include "recording/recording.pb-c.h"
 
 // The result points into the state, so use it at once, and then ms_release it. Returns NULL if
-// memory ran out, now or while counting. This is safe in a signal handler that avoids the heap.
+// memory ran out. This is safe in a signal handler that avoids the heap.
 Ms__Recording *ms_snapshot(ms_state *state, ms_meter *meters, size_t n_meters);
 
 void ms_describe_empty_recording(Ms__Recording *recording, const char *directory);

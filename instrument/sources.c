@@ -59,18 +59,20 @@ static void free_source(ms_source *source) {
   free(source);
 }
 
-static ms_source *add_source(ms_state *state, const ms_proto *chunk, const char *name, bool is_file,
-                             const ms_source_key *key) {
-  size_t n_functions = ms_count_functions(chunk), name_size = strlen(name) + 1;
+// With no chunk, the functions get no names.
+static ms_source *add_source(ms_state *state, const ms_proto *chunk, size_t n_functions,
+                             const char *name, bool is_file, const ms_source_key *key) {
+  size_t name_size = strlen(name) + 1;
   ms_source *source = calloc(1, sizeof *source + n_functions * sizeof(ms_function) + name_size);
   if (!source) return NULL;
   source->key = *key;
+  source->state = state;
   source->serial = state->n_sources_made++;
   source->name = memcpy(source->functions + n_functions, name, name_size);
   source->is_file = is_file;
   source->n_functions = n_functions;
   for (size_t index = 0; index < n_functions; index++) source->functions[index].source = source;
-  if (name_functions(chunk, source->functions))
+  if (!chunk || name_functions(chunk, source->functions))
     HASH_ADD(hh, state->sources, key, sizeof source->key, source);
   if (source->hh.tbl) return source;
   free_source(source);
@@ -82,15 +84,29 @@ ms_source *ms_source_adopt(ms_state *state, ms_proto *chunk, const char *name, b
   ms_source_key key = {content, XXH3_128bits_withSeed(name, strlen(name), is_file)};
   ms_source *source;
   HASH_FIND(hh, state->sources, &key, sizeof key, source);
-  if (!source) source = add_source(state, chunk, name, is_file, &key);
+  if (!source) source = add_source(state, chunk, ms_count_functions(chunk), name, is_file, &key);
   if (!source) return NULL;
   link_functions(chunk, source->functions);
   source->users += source->n_functions;
   return source;
 }
 
+ms_source *ms_source_invent(ms_state *state, const char *name, size_t n_functions) {
+  ms_source *source = add_source(state, NULL, n_functions, name, false, &(ms_source_key){0});
+  if (source) source->users = 1;
+  return source;
+}
+
+void ms_source_charge(ms_source *source, size_t bytes) {
+  if (source->standing != MS_KEPT) return;
+  source->charged += bytes;
+  source->state->kept_bytes += bytes;
+}
+
 void ms_source_release(ms_state *state, ms_source *source) {
   if (--source->users > 0) return;
+  state->n_kept_chunks -= source->standing == MS_KEPT;
+  state->kept_bytes -= source->charged;
   HASH_DEL(state->sources, source);
   free_source(source);
 }

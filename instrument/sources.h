@@ -18,6 +18,9 @@ typedef struct ms_source_key {
 typedef struct ms_source {
   ms_source_key key;
   UT_hash_handle hh;
+  struct ms_state *state;
+  enum { MS_UNDECIDED, MS_KEPT, MS_PAST_THE_BOUND } standing; // See overflow.h.
+  size_t charged;  // The bytes that count towards that bound.
   uint64_t serial; // Tells the order of first loading.
   size_t users;    // Its functions that are alive in Lua, and its tallies.
   char *name;
@@ -36,6 +39,10 @@ size_t ms_count_functions(const ms_proto *proto);
 ms_source *ms_source_adopt(struct ms_state *state, ms_proto *chunk, const char *name, bool is_file,
                            XXH128_hash_t content);
 
+// A source that stands for no chunk, with one user. Returns NULL if memory ran out.
+ms_source *ms_source_invent(struct ms_state *state, const char *name, size_t n_functions);
+
+void ms_source_charge(ms_source *source, size_t bytes);
 void ms_source_release(struct ms_state *state, ms_source *source);
 
 #endif

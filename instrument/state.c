@@ -39,6 +39,7 @@ void ms_observe_free_state(ms_state *state) {
   if (state->run) ms_run_end(state);
   for (int index = 0; index < MS_SWITCH_COUNT; index++)
     ms_meter_discard(state, &state->switches[index]);
+  if (state->overflow) ms_source_release(state, state->overflow);
   ms_timeline_free(state->timeline);
   ms_forget_c_names(state);
   ms_sampler_forget();

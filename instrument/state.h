@@ -15,6 +15,8 @@ typedef struct ms_state {
   char *directory; // What files' names are relative to, or NULL.
   struct ms_source *sources;
   uint64_t n_sources_made;
+  size_t n_kept_chunks, kept_bytes; // See overflow.h.
+  struct ms_source *overflow;
 
   ms_slots *used_slots; // Those that have been in use since the last fold.
   ms_meter *meters;     // Those that are on, or that the slots hold counts for.

@@ -13,11 +13,8 @@ static const ms_summary *summary_of(const moonscope_usage *usage) {
 
 moonscope_usage *ms_usage_of(ms_state *state, ms_meter *meters, size_t n_meters) {
   Ms__Recording *recording = ms_snapshot(state, meters, n_meters);
-  if (!recording) {
-    errno = ENOMEM;
-    return NULL;
-  }
-  ms_summary *summary = ms_summarize(recording);
+  errno = ENOMEM;
+  ms_summary *summary = recording && !recording->is_incomplete ? ms_summarize(recording) : NULL;
   ms_release(recording);
   return (moonscope_usage *)summary;
 }

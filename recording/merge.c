@@ -222,6 +222,7 @@ static int add_sources(ms_merge *merge, const Ms__Recording *recording) {
 int ms_merge_add(ms_merge *merge, const Ms__Recording *recording) {
   int error = merge->n_recordings++ == 0 ? adopt_header(merge, recording)
                                          : check_opcodes(&merge->sum, recording);
+  merge->sum.is_incomplete |= recording->is_incomplete;
   merge->sum.kinds |= recording->kinds & MS_ALL_KINDS;
   return error ?: add_sources(merge, recording);
 }
