@@ -1,18 +1,24 @@
-// ms.span, ms.mark and links. Each function has the timeline and the span handles as upvalues.
+// ms.span, ms.mark and links. Those functions have the timeline and the span handles as upvalues.
 //
-// A span allocates nothing: its handle is a shared userdata that stands for a depth among the
-// running coroutine's spans.
+// A span allocates nothing: its handle is a shared userdata that stands for one moonscope_span.
 #include <lauxlib.h>
 
 #include "bindings/bindings.h"
 
-#define SPAN_TYPE "moonscope.span"
 #define HANDLES lua_upvalueindex(2)
 #define METATABLE lua_upvalueindex(3)
 
-enum { HANDLES_MADE_AHEAD = 32 };
+enum { HANDLES_MADE_AHEAD = 16 * 17 }; // For spans up to 16 deep.
 
-static moonscope_timeline *enter(lua_State *L) {
+static const char span_type[] = "moonscope.span";
+
+typedef struct span_handle {
+  const char *type; // Quicker to check than a metatable.
+  moonscope_timeline *tl;
+  moonscope_span span;
+} span_handle;
+
+moonscope_timeline *ms_enter_timeline(lua_State *L) {
   moonscope_timeline *tl = lua_touserdata(L, lua_upvalueindex(1));
   moonscope_timeline_hide_call(tl, L);
   return tl;
@@ -24,29 +30,36 @@ static moonscope_name check_name(lua_State *L, moonscope_timeline *tl, int index
   return moonscope_timeline_is_recording(tl) ? moonscope_timeline_name(tl, text, size) : 0;
 }
 
-static void make_handle(lua_State *L, moonscope_span depth, int handles, int metatable) {
-  *(moonscope_span *)lua_newuserdatauv(L, sizeof depth, 0) = depth;
+static void make_handle(lua_State *L, moonscope_timeline *tl, moonscope_span span, int handles,
+                        int metatable) {
+  span_handle *handle = lua_newuserdatauv(L, sizeof *handle, 0);
+  *handle = (span_handle){span_type, tl, span};
   lua_pushvalue(L, metatable);
   lua_setmetatable(L, -2);
-  lua_rawseti(L, handles, depth + 1);
+  lua_rawseti(L, handles, span + 1);
 }
 
-static int span(lua_State *L) {
-  moonscope_timeline *tl = enter(L);
-  moonscope_span depth = moonscope_span_begin_for_caller(tl, L, check_name(L, tl, 1));
-  while (lua_rawgeti(L, HANDLES, depth + 1) == LUA_TNIL) make_handle(L, depth, HANDLES, METATABLE);
+static int open_span(lua_State *L) {
+  moonscope_timeline *tl = ms_enter_timeline(L);
+  moonscope_span span = moonscope_span_begin_for_caller(tl, L, check_name(L, tl, 1));
+  while (lua_rawgeti(L, HANDLES, span + 1) == LUA_TNIL)
+    make_handle(L, tl, span, HANDLES, METATABLE);
   return 1;
 }
 
-static moonscope_span check_span(lua_State *L) {
-  const moonscope_span *depth = lua_touserdata(L, 1);
-  luaL_argexpected(L, depth && lua_getmetatable(L, 1) && lua_rawequal(L, -1, METATABLE), 1,
-                   SPAN_TYPE);
-  return depth ? *depth : 0;
+static const span_handle *enter_method(lua_State *L) {
+  const span_handle *handle = lua_touserdata(L, 1);
+  if (!handle || lua_rawlen(L, 1) != sizeof *handle || handle->type != span_type) {
+    luaL_typeerror(L, 1, span_type);
+    __builtin_unreachable();
+  }
+  moonscope_timeline_hide_call(handle->tl, L);
+  return handle;
 }
 
 static int close_span(lua_State *L) {
-  moonscope_span_end(enter(L), L, check_span(L));
+  const span_handle *handle = enter_method(L);
+  moonscope_span_end(handle->tl, L, handle->span);
   return 0;
 }
 
@@ -64,58 +77,54 @@ static moonscope_value check_value(lua_State *L, int index) {
 }
 
 static int tag(lua_State *L) {
-  moonscope_timeline *tl = enter(L);
-  lua_settop(L, 3);
-  moonscope_span depth = check_span(L);
-  moonscope_name key = check_name(L, tl, 2);
+  const span_handle *handle = enter_method(L);
+  moonscope_name key = check_name(L, handle->tl, 2);
   moonscope_value value = check_value(L, 3);
-  moonscope_span_tag(tl, L, depth, key, &value);
+  moonscope_span_tag(handle->tl, L, handle->span, key, &value);
   lua_settop(L, 1);
   return 1;
 }
 
 static int mark(lua_State *L) {
-  moonscope_timeline *tl = enter(L);
+  moonscope_timeline *tl = ms_enter_timeline(L);
   moonscope_mark(tl, L, check_name(L, tl, 1));
   return 0;
 }
 
 static int link_out(lua_State *L) {
-  lua_pushinteger(L, (lua_Integer)moonscope_link_out(enter(L), L));
+  lua_pushinteger(L, (lua_Integer)moonscope_link_out(ms_enter_timeline(L), L));
   return 1;
 }
 
 static int link_in(lua_State *L) {
-  bool is_link = moonscope_link_in(enter(L), L, (moonscope_link)luaL_checkinteger(L, 1));
+  bool is_link =
+      moonscope_link_in(ms_enter_timeline(L), L, (moonscope_link)luaL_checkinteger(L, 1));
   luaL_argcheck(L, is_link, 1, "not a link that ms.link_out returned");
   return 0;
 }
 
-// Sets functions in the table on top of the stack.
-static void set_functions(lua_State *L, const luaL_Reg *functions, moonscope_timeline *tl,
-                          int handles) {
-  lua_pushlightuserdata(L, tl);
-  lua_pushvalue(L, handles);
-  lua_pushvalue(L, handles + 1);
-  luaL_setfuncs(L, functions, 3);
-}
-
 void ms_bind_spans(lua_State *L, moonscope_timeline *tl) {
-  static const luaL_Reg functions[] = {
-      {"span", span}, {"mark", mark}, {"link_out", link_out}, {"link_in", link_in}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"span", open_span},
+                                       {"mark", mark},
+                                       {"link_out", link_out},
+                                       {"link_in", link_in},
+                                       {NULL, NULL}};
   static const luaL_Reg metamethods[] = {{"__close", close_span}, {NULL, NULL}};
   static const luaL_Reg methods[] = {{"tag", tag}, {NULL, NULL}};
   int module = lua_gettop(L), handles = module + 1, metatable = module + 2;
   lua_createtable(L, HANDLES_MADE_AHEAD, 0);
   lua_newtable(L);
-  ms_set_text(L, "__name", SPAN_TYPE);
-  set_functions(L, metamethods, tl, handles);
+  ms_set_text(L, "__name", span_type);
+  luaL_setfuncs(L, metamethods, 0);
   lua_newtable(L);
-  set_functions(L, methods, tl, handles);
+  luaL_setfuncs(L, methods, 0);
   lua_setfield(L, metatable, "__index");
-  for (moonscope_span depth = 0; depth < HANDLES_MADE_AHEAD; depth++)
-    make_handle(L, depth, handles, metatable);
+  for (moonscope_span span = 0; span < HANDLES_MADE_AHEAD; span++)
+    make_handle(L, tl, span, handles, metatable);
   lua_pushvalue(L, module);
-  set_functions(L, functions, tl, handles);
+  lua_pushlightuserdata(L, tl);
+  lua_pushvalue(L, handles);
+  lua_pushvalue(L, metatable);
+  luaL_setfuncs(L, functions, 3);
   lua_settop(L, module);
 }

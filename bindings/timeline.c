@@ -1,35 +1,37 @@
 // ms.timeline.
 #include <lauxlib.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "bindings/bindings.h"
 
-static moonscope_timeline *own_timeline(lua_State *L) {
-  return lua_touserdata(L, lua_upvalueindex(1));
-}
+enum { DURATION_SIZE = 32 };
 
-// A number is seconds.
-static const char *duration_text(lua_State *L) {
-  bool is_number = lua_type(L, -1) == LUA_TNUMBER;
-  return is_number ? lua_pushfstring(L, "%fs", lua_tonumber(L, -1))
-                   : lua_pushstring(L, ms_string_or_empty(L, -1));
+// The option's value as a text to parse, or "". A number is seconds, written with no decimal point,
+// which would follow the locale.
+static const char *duration_text(lua_State *L, char buffer[DURATION_SIZE]) {
+  if (lua_type(L, -1) == LUA_TNUMBER) {
+    snprintf(buffer, DURATION_SIZE, "%.0fns", lua_tonumber(L, -1) * 1e9);
+    return buffer;
+  }
+  const char *text = ms_string_or_empty(L, -1);
+  return strlen(text) == lua_rawlen(L, -1) ? text : "";
 }
 
 static void read_option(lua_State *L, moonscope_timeline_options *options) {
   const char *name = ms_string_or_empty(L, -2);
+  char buffer[DURATION_SIZE];
   if (strcmp(name, "capacity") == 0) {
     options->capacity = ms_check_option_range(L, 1, MOONSCOPE_MIN_CAPACITY, MOONSCOPE_MAX_CAPACITY);
   } else if (strcmp(name, "calls") == 0) {
     ms_expect_option(L, 1, lua_isboolean(L, -1), "a boolean");
     options->calls = lua_toboolean(L, -1);
   } else if (strcmp(name, "keep") == 0) {
-    bool is_valid = moonscope_parse_keep(duration_text(L), options);
-    lua_pop(L, 1);
+    bool is_valid = moonscope_parse_keep(duration_text(L, buffer), options);
     ms_expect_option(L, 1, is_valid,
                      "\"all\", a duration such as \"5ms\" or a percentile such as \"p99\"");
   } else if (strcmp(name, "min_duration") == 0) {
-    bool is_valid = moonscope_parse_duration(duration_text(L), &options->min_duration);
-    lua_pop(L, 1);
+    bool is_valid = moonscope_parse_duration(duration_text(L, buffer), &options->min_duration);
     ms_expect_option(L, 1, is_valid, "a duration such as \"5us\"");
   } else {
     ms_refuse_option(L, 1, "the options are capacity, calls, keep, min_duration");
@@ -41,24 +43,23 @@ static int start(lua_State *L) {
   bool has_options = !lua_isnoneornil(L, 1);
   for (bool more = ms_first_option(L, 1); more; more = ms_next_option(L, 1))
     read_option(L, &options);
-  const char *refusal = moonscope_timeline_start(own_timeline(L), L, has_options ? &options : NULL);
+  const char *refusal =
+      moonscope_timeline_start(ms_enter_timeline(L), L, has_options ? &options : NULL);
   return refusal ? luaL_error(L, "cannot start the timeline: %s", refusal) : 0;
 }
 
 static int stop(lua_State *L) {
-  moonscope_timeline_hide_call(own_timeline(L), L);
-  moonscope_timeline_stop(own_timeline(L));
+  moonscope_timeline_stop(ms_enter_timeline(L));
   return 0;
 }
 
 static int running(lua_State *L) {
-  lua_pushboolean(L, moonscope_timeline_running(own_timeline(L)));
+  lua_pushboolean(L, moonscope_timeline_running(ms_enter_timeline(L)));
   return 1;
 }
 
 static int clear(lua_State *L) {
-  moonscope_timeline_hide_call(own_timeline(L), L);
-  moonscope_timeline_clear(own_timeline(L));
+  moonscope_timeline_clear(ms_enter_timeline(L));
   return 0;
 }
 
@@ -148,9 +149,9 @@ static void release(void *trace) {
 }
 
 static int snapshot(lua_State *L) {
-  moonscope_timeline_hide_call(own_timeline(L), L);
+  moonscope_timeline *tl = ms_enter_timeline(L);
   ms_owner *owner = ms_push_owner(L, release);
-  const moonscope_trace *trace = ms_own(L, owner, moonscope_timeline_take(own_timeline(L)));
+  const moonscope_trace *trace = ms_own(L, owner, moonscope_timeline_take(tl));
   lua_createtable(L, 0, 4);
   ms_set_count(L, "dropped", moonscope_trace_dropped(trace));
   set_spans(L, trace);

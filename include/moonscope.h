@@ -420,7 +420,9 @@ typedef uint32_t moonscope_name;
 MOONSCOPE_API moonscope_name moonscope_timeline_name(moonscope_timeline *tl, const char *text,
                                                      size_t size);
 
-// An open span of one thread, or 0 for none. Use begin and end, which call these two if need be.
+// An open span of one thread, or 0 for none. Each depth of nesting has 16 numbers, which spans take
+// in turn. One that is not open in `L` is ignored. Use begin and end, which call these two if need
+// be.
 typedef uint32_t moonscope_span;
 MOONSCOPE_API moonscope_span moonscope_span_open(moonscope_timeline *tl, lua_State *L,
                                                  moonscope_name name);

@@ -1,31 +1,24 @@
 // What a program records: spans, tags, marks and links.
 #include <string.h>
-#include <sys/param.h>
 #include <unistd.h>
 
 #include "instrument/labels.h"
-#include "instrument/timeline/timeline.h"
+#include "instrument/timeline/spans.h"
 
 moonscope_name moonscope_timeline_name(moonscope_timeline *tl, const char *text, size_t size) {
-  return ms_span_name_number(&tl->names, text, size, NULL);
+  return ms_span_name_number(&tl->names, text, size);
 }
 
 static moonscope_name known(const moonscope_timeline *tl, moonscope_name name) {
-  return name < MS_READ(tl->names.count) ? name : MS_OVERFLOW_NAME;
+  return name < MS_OWN(tl->names.count) ? name : MS_OVERFLOW_NAME;
 }
 
-static ms_open_span *innermost_span(const moonscope_timeline *tl, lua_State *L) {
-  uint32_t number = ms_vm_thread_fields(L)->span;
-  return number ? ms_open_span_at(tl, number) : NULL;
-}
-
-// A moonscope_span is a depth among its thread's own spans.
-static inline ms_open_span *find(const moonscope_timeline *tl, lua_State *L, moonscope_span depth) {
-  for (uint32_t number = ms_vm_thread_fields(L)->span; number && depth;) {
+// Ids rise along a chain, so the search ends at the span's depth.
+MS_HOT ms_open_span *find(const moonscope_timeline *tl, lua_State *L, moonscope_span id) {
+  for (uint32_t number = id ? ms_fields_of(tl, L)->span : 0; number;) {
     ms_open_span *span = ms_open_span_at(tl, number);
-    if (span->own_depth < depth) break;
-    if (span->own_depth == depth && ms_kind_in(MS_READ(span->what)) == MS__EVENT_KIND__EVENT_SPAN)
-      return span;
+    if (span->id == id && ms_kind_of(span) == MS__EVENT_KIND__EVENT_SPAN) return span;
+    if (span->id < id) break;
     number = span->parent;
   }
   return NULL;
@@ -33,7 +26,7 @@ static inline ms_open_span *find(const moonscope_timeline *tl, lua_State *L, moo
 
 static void tag(moonscope_timeline *tl, const ms_open_span *span, moonscope_name key,
                 const moonscope_value *value) {
-  if (!span || MS_READ(span->start) == 0) return;
+  if (!span || MS_OWN(span->start) == 0) return;
   uint64_t bits = 0;
   switch (value->type) {
   case MOONSCOPE_INTEGER: bits = (uint64_t)value->integer; break;
@@ -43,9 +36,8 @@ static void tag(moonscope_timeline *tl, const ms_open_span *span, moonscope_name
   default: return;
   }
   uint64_t what = ms_what(MS__EVENT_KIND__EVENT_INTEGER_TAG + value->type,
-                          ms_depth_in(MS_READ(span->what)), known(tl, key));
-  ms_timeline_write(tl, span,
-                    (ms_ring_event){what, MS_READ(span->track), MS_READ(span->start), bits},
+                          ms_depth_in(MS_OWN(span->what)), known(tl, key));
+  ms_timeline_write(tl, span, (ms_ring_event){what, MS_OWN(span->track), MS_OWN(span->start), bits},
                     value->text);
 }
 
@@ -60,13 +52,13 @@ static __attribute__((noinline)) void tag_with_labels(moonscope_timeline *tl, lu
   }
 }
 
-static inline moonscope_span begin(moonscope_timeline *tl, lua_State *L, moonscope_name name,
-                                   ptrdiff_t position) {
+MS_HOT moonscope_span begin(moonscope_timeline *tl, lua_State *L, moonscope_name name,
+                            ptrdiff_t position) {
   const ms_open_span *span =
       ms_span_open(tl, L, MS__EVENT_KIND__EVENT_SPAN, known(tl, name), position);
   if (!span) return 0;
-  if (tl->state->has_labels) tag_with_labels(tl, L, span);
-  return span->own_depth;
+  if (MS_RARELY(tl->state->has_labels)) tag_with_labels(tl, L, span);
+  return span->id;
 }
 
 moonscope_span moonscope_span_open(moonscope_timeline *tl, lua_State *L, moonscope_name name) {
@@ -75,12 +67,12 @@ moonscope_span moonscope_span_open(moonscope_timeline *tl, lua_State *L, moonsco
 
 moonscope_span moonscope_span_begin_for_caller(moonscope_timeline *tl, lua_State *L,
                                                moonscope_name name) {
-  return tl->is_recording ? begin(tl, L, name, 1) : 0;
+  return tl->is_recording ? begin(tl, L, name, MS_ANY_FRAME) : 0;
 }
 
 void moonscope_span_close(moonscope_timeline *tl, lua_State *L, moonscope_span span) {
-  const ms_open_span *found = find(tl, L, span);
-  if (found) ms_spans_end(tl, L, found);
+  ms_open_span *found = find(tl, L, span);
+  if (found) ms_span_end(tl, ms_fields_of(tl, L), found);
 }
 
 void moonscope_span_tag(moonscope_timeline *tl, lua_State *L, moonscope_span span,
@@ -91,10 +83,10 @@ void moonscope_span_tag(moonscope_timeline *tl, lua_State *L, moonscope_span spa
 static void write_point(moonscope_timeline *tl, lua_State *L, Ms__EventKind kind,
                         moonscope_name name, uint64_t link) {
   if (!tl->is_recording) return;
-  const ms_open_span *span = innermost_span(tl, L);
-  ms_ring_event event = {ms_what(kind, 0, known(tl, name)), ms_track_of(tl, L),
-                         ms_ticks(&tl->scale), link};
-  ms_timeline_write(tl, span && MS_READ(span->start) ? span : NULL, event, NULL);
+  const ms_open_span *span = ms_open_span_at(tl, ms_fields_of(tl, L)->span);
+  ms_ring_event event = {ms_what(kind, 0, known(tl, name)), ms_track_of(tl, L), ms_next_moment(tl),
+                         link};
+  ms_timeline_write(tl, span, event, NULL);
 }
 
 void moonscope_mark(moonscope_timeline *tl, lua_State *L, moonscope_name name) {

@@ -4,11 +4,11 @@
 
 #include "instrument/facts.h"
 #include "instrument/function_names.h"
-#include "instrument/timeline/timeline.h"
+#include "instrument/timeline/spans.h"
 #include "vm/c_names.h"
 
 static uint32_t number_of(moonscope_timeline *tl, const char *name) {
-  return ms_span_name_number(&tl->names, name, strlen(name), NULL);
+  return ms_span_name_number(&tl->names, name, strlen(name));
 }
 
 static __attribute__((noinline)) uint32_t name_lua_function(moonscope_timeline *tl,
@@ -18,86 +18,97 @@ static __attribute__((noinline)) uint32_t name_lua_function(moonscope_timeline *
   const char *name = ms_lua_function_name(proto, buffer);
   int line = function->facts->line;
   snprintf(place, sizeof place, line > 0 ? "%s:%d" : "%s", function->source->name, line);
-  return ms_span_name_number(&tl->names, name, strlen(name), place);
+  return ms_function_name_number(&tl->names, name, place);
 }
 
-static uint32_t name_of_callee(moonscope_timeline *tl, const ms_event *event) {
-  if (event->type == MS_EVENT_CALL) {
-    const ms_proto *proto = ms_vm_event_proto(event);
-    ms_facts *facts = ms_vm_function_of(proto)->facts;
-    return facts->span_name ?: (facts->span_name = name_lua_function(tl, proto));
-  }
+static uint32_t name_of_lua_callee(moonscope_timeline *tl, const ms_event *event) {
+  const ms_proto *proto = ms_vm_event_proto(event);
+  ms_facts *facts = ms_vm_function_of(proto)->facts;
+  return facts->span_name ?: (facts->span_name = name_lua_function(tl, proto));
+}
+
+static uint32_t name_of_c_callee(moonscope_timeline *tl, const ms_event *event) {
   ms_c_function function = ms_vm_c_function_of(event->frame);
   __auto_type cached = &tl->c_names[(uintptr_t)function.code / 16 % MS_C_NAME_CACHE];
   if (cached->code == function.code && !function.closure) return cached->name;
+  uint32_t name = number_of(tl, ms_c_function_name(event->thread, event->frame) ?: "(C function)");
+  if (function.closure) return name;
   cached->code = function.code;
-  return cached->name =
-             number_of(tl, ms_c_function_name(event->thread, event->frame) ?: "(C function)");
+  return cached->name = name;
 }
 
-static unsigned kind_of(const ms_open_span *span) {
-  return ms_kind_in(MS_READ(span->what));
-}
-
-// The innermost span of a kind, looking past the program's own spans but no others.
-static ms_open_span *find(const moonscope_timeline *tl, lua_State *L, Ms__EventKind kind) {
-  for (uint32_t number = ms_vm_thread_fields(L)->span; number;) {
+// The innermost span of a kind at this position or above, looking past the program's own spans and
+// suspensions but no others.
+MS_HOT ms_open_span *find(const moonscope_timeline *tl, const ms_thread_fields *thread,
+                          Ms__EventKind kind, ptrdiff_t position) {
+  for (uint32_t number = thread->span; number;) {
     ms_open_span *span = ms_open_span_at(tl, number);
-    if (kind_of(span) == kind) return span;
-    if (kind_of(span) != MS__EVENT_KIND__EVENT_SPAN &&
-        kind_of(span) != MS__EVENT_KIND__EVENT_SUSPENDED)
+    if (span->position < position) break;
+    if (ms_kind_of(span) == kind) return span;
+    if (ms_kind_of(span) != MS__EVENT_KIND__EVENT_SPAN &&
+        ms_kind_of(span) != MS__EVENT_KIND__EVENT_SUSPENDED)
       break;
     number = span->parent;
   }
   return NULL;
 }
 
-static void end_call(moonscope_timeline *tl, const ms_event *event) {
-  lua_State *L = event->thread;
-  ms_open_span *call = find(tl, L, MS__EVENT_KIND__EVENT_CALL);
-  if (!call || call->position != ms_vm_frame_position(L, event->frame)) return;
-  bool returns = event->reason == MS_REASON_RETURN || event->reason == MS_REASON_TAIL;
-  if (returns && ms_open_span_at(tl, ms_vm_thread_fields(L)->span) != call) {
-    ms_span_cut_out(tl, L, call); // It has opened a span for its caller to close.
+static __attribute__((noinline)) void begin_call(moonscope_timeline *tl, const ms_event *event) {
+  uint32_t name =
+      event->type == MS_EVENT_CALL ? name_of_lua_callee(tl, event) : name_of_c_callee(tl, event);
+  ms_span_open(tl, event->thread, MS__EVENT_KIND__EVENT_CALL, name,
+               ms_vm_frame_position(event->thread, event->frame));
+}
+
+// A call that is unwound ends in ms_observe_spans_closed, after the variables within it.
+static __attribute__((noinline)) void end_call(moonscope_timeline *tl, const ms_event *event) {
+  if (event->reason != MS_REASON_RETURN && event->reason != MS_REASON_TAIL) return;
+  ms_thread_fields *thread = ms_fields_of(tl, event->thread);
+  ms_open_span *call = find(tl, thread, MS__EVENT_KIND__EVENT_CALL,
+                            ms_vm_frame_position(event->thread, event->frame));
+  if (!call) return;
+  if (MS_RARELY(ms_open_span_at(tl, thread->span) != call)) {
+    ms_span_cut_out(tl, thread, call); // It has opened a span for its caller to close.
   } else {
-    ms_spans_end(tl, L, call);
+    ms_span_end(tl, thread, call);
   }
 }
 
-static void end_kind(moonscope_timeline *tl, lua_State *L, Ms__EventKind kind) {
-  const ms_open_span *span = find(tl, L, kind);
-  if (span) ms_spans_end(tl, L, span);
+static __attribute__((noinline)) void follow_pause(moonscope_timeline *tl, const ms_event *event) {
+  bool is_collector = event->type & (MS_EVENT_GC_BEGIN | MS_EVENT_GC_END);
+  Ms__EventKind kind =
+      is_collector ? MS__EVENT_KIND__EVENT_COLLECTOR : MS__EVENT_KIND__EVENT_SUSPENDED;
+  if (event->type & (MS_EVENT_GC_BEGIN | MS_EVENT_YIELD)) {
+    ms_span_open(tl, event->thread, kind, is_collector ? tl->collector_name : tl->suspended_name,
+                 is_collector ? 0 : MS_ANY_FRAME);
+    return;
+  }
+  ms_thread_fields *thread = ms_fields_of(tl, event->thread);
+  const ms_open_span *span = find(tl, thread, kind, 0);
+  if (span) ms_spans_end(tl, thread, span);
 }
 
-static bool on_event(lua_State *stage, moonscope_event *event, void *timeline) {
+static bool on_event(lua_State *stage, moonscope_event *event, void *tl) {
   (void)stage;
-  moonscope_timeline *tl = timeline;
-  lua_State *L = event->thread;
   if (event->type & (MS_EVENT_CALL | MS_EVENT_C_CALL)) {
-    ms_span_open(tl, L, MS__EVENT_KIND__EVENT_CALL, name_of_callee(tl, event),
-                 ms_vm_frame_position(L, event->frame));
+    begin_call(tl, event);
   } else if (event->type & (MS_EVENT_RETURN | MS_EVENT_C_RETURN)) {
     end_call(tl, event);
-  } else if (event->type == MS_EVENT_YIELD) {
-    ms_span_open(tl, L, MS__EVENT_KIND__EVENT_SUSPENDED, number_of(tl, "(suspended)"), 1);
-  } else if (event->type == MS_EVENT_GC_BEGIN) {
-    ms_span_open(tl, L, MS__EVENT_KIND__EVENT_COLLECTOR, number_of(tl, "(garbage collector)"), 0);
   } else {
-    end_kind(tl, L,
-             event->type == MS_EVENT_RESUME ? MS__EVENT_KIND__EVENT_SUSPENDED
-                                            : MS__EVENT_KIND__EVENT_COLLECTOR);
+    follow_pause(tl, event);
   }
   return false;
 }
 
+static __attribute__((noinline)) void hide_call(moonscope_timeline *tl, lua_State *L) {
+  ms_thread_fields *thread = ms_fields_of(tl, L);
+  ms_open_span *call = ms_open_span_at(tl, thread->span);
+  if (ms_kind_of(call) == MS__EVENT_KIND__EVENT_CALL && call->position == ms_vm_running_position(L))
+    ms_span_release(tl, call, &thread->span);
+}
+
 void moonscope_timeline_hide_call(moonscope_timeline *tl, lua_State *L) {
-  uint32_t number = tl->call_tracepoint ? ms_vm_thread_fields(L)->span : 0;
-  ms_open_span *call = number ? ms_open_span_at(tl, number) : NULL;
-  if (!call || kind_of(call) != MS__EVENT_KIND__EVENT_CALL ||
-      call->position != ms_vm_running_position(L))
-    return;
-  MS_PUBLISH(call->start, 0);
-  ms_spans_end(tl, L, call);
+  if (tl->call_tracepoint) hide_call(tl, L);
 }
 
 const char *ms_timeline_follow_calls(moonscope_timeline *tl, lua_State *L, bool on) {
@@ -111,7 +122,10 @@ const char *ms_timeline_follow_calls(moonscope_timeline *tl, lua_State *L, bool 
     tl->call_tracepoint = NULL;
     return NULL;
   }
+  tl->collector_name = number_of(tl, "(garbage collector)");
+  tl->suspended_name = number_of(tl, "(suspended)");
   moonscope_tracepoint *tp = moonscope_tracepoint_new(L, EVENTS, on_event, tl);
+  ms_timeline_follow_calls(tl, L, false); // Making it may have run a finalizer that came here too.
   const char *refusal = moonscope_tracepoint_enable(L, tp, NULL);
   if (!refusal) tl->call_tracepoint = tp;
   lua_pop(L, 1);

@@ -5,12 +5,12 @@
 #include <sys/param.h>
 
 static ms_span_name *add_name(ms_span_names *names, const char *key, size_t key_size, size_t size) {
-  uint32_t number = MS_READ(names->count);
+  uint32_t number = MS_OWN(names->count);
   ms_span_name *name = number < MS_MAX_NAMES ? calloc(1, sizeof *name + key_size) : NULL;
   if (!name) return NULL;
   name->number = number;
   name->size = size;
-  name->place_size = key_size - size;
+  name->place_size = key_size > size ? key_size - size - 1 : 0;
   memcpy(name->text, key, key_size);
   HASH_ADD_KEYPTR(hh, names->table, name->text, key_size, name);
   if (!name->hh.tbl) {
@@ -24,25 +24,49 @@ static ms_span_name *add_name(ms_span_names *names, const char *key, size_t key_
 
 bool ms_span_names_prepare(ms_span_names *names) {
   static const char overflow[] = "(other names)";
-  if (MS_READ(names->count) > 0) return true;
+  if (MS_OWN(names->count) > 0) return true;
   if (!names->by_number) names->by_number = malloc(MS_MAX_NAMES * sizeof(ms_span_name *));
   return names->by_number && add_name(names, overflow, sizeof overflow - 1, sizeof overflow - 1);
 }
 
-static uint32_t number_of(ms_span_names *names, const char *key, size_t key_size, size_t size) {
+static ms_span_name *look_up(ms_span_names *names, const char *key, size_t key_size, size_t size) {
+  if (!ms_span_names_prepare(names)) return NULL;
   ms_span_name *name;
   HASH_FIND(hh, names->table, key, key_size, name);
-  if (!name && ms_span_names_prepare(names)) name = add_name(names, key, key_size, size);
-  return name ? name->number : MS_OVERFLOW_NAME;
+  return name ?: add_name(names, key, key_size, size);
 }
 
-uint32_t ms_span_name_number(ms_span_names *names, const char *text, size_t size,
-                             const char *place) {
+static __attribute__((noinline)) uint32_t number_afresh(ms_span_names *names, const char *text,
+                                                        size_t size, ms_span_name **recent) {
+  *recent = look_up(names, text, size, size);
+  return *recent ? (*recent)->number : MS_OVERFLOW_NAME;
+}
+
+// Names are short, so this costs less than a call to memcmp.
+static bool are_same_bytes(const char *a, const char *b, size_t size) {
+  if (size < 4)
+    return size == 0 || (a[0] == b[0] && a[size / 2] == b[size / 2] && a[size - 1] == b[size - 1]);
+  for (size_t at = 0; at + 4 < size; at += 4)
+    if (memcmp(a + at, b + at, 4) != 0) return false;
+  return memcmp(a + size - 4, b + size - 4, 4) == 0;
+}
+
+uint32_t ms_span_name_number(ms_span_names *names, const char *text, size_t size) {
   size = MIN(size, MS_MAX_TEXT);
-  if (!place) return number_of(names, text, size, size);
-  char key[2 * MS_MAX_TEXT];
-  const char *end = mempcpy(mempcpy(key, text, size), place, strnlen(place, MS_MAX_TEXT));
-  return number_of(names, key, (size_t)(end - key), size);
+  ms_span_name **recent = &names->recent[(uintptr_t)text / 16 % MS_RECENT_NAMES], *name = *recent;
+  if (name && name->hh.keylen == size && are_same_bytes(name->text, text, size))
+    return name->number;
+  return number_afresh(names, text, size, recent);
+}
+
+uint32_t ms_function_name_number(ms_span_names *names, const char *text, const char *place) {
+  char key[2 * MS_MAX_TEXT + 1];
+  size_t size = strnlen(text, MS_MAX_TEXT);
+  char *end = mempcpy(key, text, size);
+  *end++ = '\0';
+  end = mempcpy(end, place, strnlen(place, MS_MAX_TEXT));
+  const ms_span_name *name = look_up(names, key, (size_t)(end - key), size);
+  return name ? name->number : MS_OVERFLOW_NAME;
 }
 
 _Atomic uint64_t *ms_add_octave(ms_span_name *name, unsigned octave) {
@@ -58,9 +82,9 @@ uint64_t ms_running_percentile(ms_span_name *name, double percent) {
   name->count_at_next_threshold = name->count + MIN(name->count / 8 + 1, LONGEST_REFRESH);
   uint64_t above = name->count - ms_percentile_rank(name->count, percent), seen = 0;
   for (unsigned octave = MS_OCTAVES; octave-- > 0;) {
-    _Atomic uint64_t *counts = MS_READ(name->octaves[octave]);
+    _Atomic uint64_t *counts = MS_OWN(name->octaves[octave]);
     for (unsigned index = MS_OCTAVE_BUCKETS; counts && index-- > 0;) {
-      seen += MS_READ(counts[index]);
+      seen += MS_OWN(counts[index]);
       if (seen > above)
         return name->threshold = ms_bucket_least(octave * MS_OCTAVE_BUCKETS + index + 1) - 1;
     }
@@ -68,10 +92,15 @@ uint64_t ms_running_percentile(ms_span_name *name, double percent) {
   return name->threshold = 0;
 }
 
+void ms_forget_percentiles(ms_span_names *names) {
+  for (ms_span_name *name = names->table; name; name = name->hh.next)
+    name->count_at_next_threshold = 0;
+}
+
 void ms_clear_latencies(ms_span_names *names) {
   for (ms_span_name *name = names->table; name; name = name->hh.next) {
     for (unsigned octave = 0; octave < MS_OCTAVES; octave++) {
-      free(MS_READ(name->octaves[octave]));
+      free(MS_OWN(name->octaves[octave]));
       MS_PUBLISH(name->octaves[octave], NULL);
     }
     MS_PUBLISH(name->total, 0);

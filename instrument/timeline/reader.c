@@ -32,15 +32,13 @@ static void release_all(pool *pool) {
 static size_t copy_open_spans(const moonscope_timeline *tl, uint32_t n_entries,
                               ms_ring_event *out) {
   size_t count = 0;
-  for (uint32_t number = 1; number <= n_entries; number++) {
+  for (uint32_t number = 1; number < n_entries; number++) {
     const ms_open_span *span = ms_open_span_at(tl, number);
     uint64_t start = MS_READ(span->start);
     out[count] = (ms_ring_event){MS_READ(span->what) | MS__EVENT_KIND__EVENT_UNFINISHED,
                                  MS_READ(span->track), start, 0};
     count += start != 0 && MS_READ(span->start) == start; // Or else the entry has been used again.
   }
-  uint64_t now = ms_ticks(&tl->scale);
-  for (size_t index = 0; index < count; index++) out[index].value = MAX(now, out[index].time);
   return count;
 }
 
@@ -72,11 +70,12 @@ static bool gather_text(ms_ring_event *tag, const ms_ring_event *end, ProtobufCB
   return true;
 }
 
+// Leaves out what began after `cut`, since the spans around that may be missing.
 static void add_events(Ms__Timeline *t, const ms_tick_scale *scale, ms_ring_event *event,
-                       const ms_ring_event *end) {
+                       const ms_ring_event *end, uint64_t cut) {
   for (; event < end; event++) {
     unsigned kind = ms_kind_in(event->what);
-    if (kind == MS_MORE_TEXT) continue;
+    if (kind == MS_MORE_TEXT || event->time > cut) continue;
     bool is_span =
         (kind & ~(unsigned)MS__EVENT_KIND__EVENT_UNFINISHED) <= MS__EVENT_KIND__EVENT_SUSPENDED;
     bool has_text = kind == MS__EVENT_KIND__EVENT_TEXT_TAG;
@@ -96,6 +95,7 @@ static void add_events(Ms__Timeline *t, const ms_tick_scale *scale, ms_ring_even
 }
 
 static bool describe_events(const moonscope_timeline *tl, Ms__Timeline *t, pool *pool) {
+  uint64_t cut = MS_READ(tl->latest);
   uint32_t n_entries = MS_READ(tl->n_entries);
   size_t room = MIN(tl->ring.mask, MS_READ(tl->ring.next) - tl->first_event + n_entries + 4096);
   ms_ring_event *open = take(pool, n_entries + 1, sizeof *open),
@@ -104,6 +104,8 @@ static bool describe_events(const moonscope_timeline *tl, Ms__Timeline *t, pool 
   // In this order, a span that ends meanwhile is in both lists rather than neither.
   size_t n_open = copy_open_spans(tl, n_entries, open);
   size_t n_ring = copy_ring(tl, ring + room, room, &t->dropped), count = n_open + n_ring;
+  uint64_t latest = MS_READ(tl->latest) + tl->scale.least_step, now = ms_ticks(&tl->scale);
+  for (size_t index = 0; index < n_open; index++) open[index].value = MAX(now, latest);
 
   t->event_kinds = take(pool, count, sizeof *t->event_kinds);
   t->event_names = take(pool, count, sizeof *t->event_names);
@@ -114,8 +116,8 @@ static bool describe_events(const moonscope_timeline *tl, Ms__Timeline *t, pool 
   t->texts = take(pool, n_ring, sizeof *t->texts);
   if (pool->failed) return false;
   ms_tick_scale scale = ms_tick_scale_now(tl->scale);
-  add_events(t, &scale, ring + room - n_ring, ring + room);
-  add_events(t, &scale, open, open + n_open);
+  add_events(t, &scale, ring + room - n_ring, ring + room, cut);
+  add_events(t, &scale, open, open + n_open, cut);
   t->n_event_names = t->n_event_tracks = t->n_event_depths = t->n_event_times = t->n_event_values =
       t->n_event_kinds;
   return true;
@@ -128,7 +130,8 @@ static void describe_name(const ms_span_name *name, Ms__SpanName *message, pool 
     room += (octaves[octave] = MS_READ(name->octaves[octave])) ? MS_OCTAVE_BUCKETS : 0;
   ms__span_name__init(message);
   message->text = (ProtobufCBinaryData){name->size, (uint8_t *)name->text};
-  message->place = (ProtobufCBinaryData){name->place_size, (uint8_t *)name->text + name->size};
+  message->place = (ProtobufCBinaryData){name->place_size, (uint8_t *)name->text + name->size +
+                                                               (name->place_size > 0)};
   if (room == 0) return;
   message->counts = take(pool, room, sizeof *message->counts + sizeof *message->buckets);
   if (!message->counts) return;

@@ -10,6 +10,7 @@
 
 #define MS_PUBLISH(place, value) atomic_store_explicit(&(place), value, memory_order_release)
 #define MS_READ(place) atomic_load_explicit(&(place), memory_order_acquire)
+#define MS_OWN(place) atomic_load_explicit(&(place), memory_order_relaxed) // For the writer.
 
 typedef struct ms_ring_event {
   uint64_t what;  // See ms_what.
@@ -49,7 +50,7 @@ typedef struct ms_ring {
 } ms_ring;
 
 static inline void ms_ring_write(ms_ring *ring, ms_ring_event event) {
-  uint64_t number = MS_READ(ring->next);
+  uint64_t number = MS_OWN(ring->next);
   ms_ring_slot *slot = &ring->slots[number & ring->mask];
   MS_PUBLISH(slot->what, event.what);
   MS_PUBLISH(slot->where, event.where);

@@ -1,64 +1,43 @@
-// Opening and ending spans, and deciding which of them stay.
+// The rarer ways in which spans open and end, and deciding which of them stay.
+#include "instrument/timeline/spans.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 
-#include "instrument/timeline/timeline.h"
 #include "vm/observer.h"
 
-#define HOT static inline __attribute__((always_inline))
+enum { MAIN_TRACK = 1 };
 
-enum { MAIN_TRACK = 1, ANY_FRAME = 1, MAX_DEPTH = (1 << 24) - 1 };
-
-static void lose(moonscope_timeline *tl, uint64_t count) {
-  MS_PUBLISH(tl->lost, MS_READ(tl->lost) + count);
+void ms_timeline_lose(moonscope_timeline *tl, uint64_t n_events) {
+  MS_PUBLISH(tl->lost, MS_OWN(tl->lost) + n_events);
 }
 
-uint32_t ms_track_of(moonscope_timeline *tl, lua_State *L) {
-  ms_thread_fields *thread = ms_vm_thread_fields(L);
-  if (thread->track == 0)
-    thread->track = ms_vm_is_main_thread(L) ? MAIN_TRACK : MAIN_TRACK + ++tl->n_tracks;
-  return thread->track;
+uint32_t ms_new_track(moonscope_timeline *tl, lua_State *L) {
+  if (ms_vm_is_main_thread(L)) return ms_fields_of(tl, L)->track = MAIN_TRACK;
+  tl->n_tracks = tl->n_tracks % (UINT32_MAX - MAIN_TRACK) + 1;
+  return ms_fields_of(tl, L)->track = MAIN_TRACK + tl->n_tracks;
 }
 
-static __attribute__((noinline)) uint32_t add_entry(moonscope_timeline *tl) {
-  uint32_t count = MS_READ(tl->n_entries);
+bool ms_add_span_entry(moonscope_timeline *tl) {
+  uint32_t count = MS_OWN(tl->n_entries);
   if (count % MS_SPAN_BLOCK == 0) {
     if (!tl->blocks) tl->blocks = malloc(MS_MAX_SPAN_BLOCKS * sizeof(ms_open_span *));
-    if (!tl->blocks || count / MS_SPAN_BLOCK == MS_MAX_SPAN_BLOCKS) return 0;
+    if (!tl->blocks || count / MS_SPAN_BLOCK == MS_MAX_SPAN_BLOCKS) return false;
     tl->blocks[count / MS_SPAN_BLOCK] = calloc(MS_SPAN_BLOCK, sizeof(ms_open_span));
-    if (!tl->blocks[count / MS_SPAN_BLOCK]) return 0;
+    if (!tl->blocks[count / MS_SPAN_BLOCK]) return false;
   }
   MS_PUBLISH(tl->n_entries, count + 1);
-  return count + 1;
+  tl->free_entry = count;
+  return true;
 }
 
-ms_open_span *ms_span_open(moonscope_timeline *tl, lua_State *L, Ms__EventKind kind, uint32_t name,
-                           ptrdiff_t position) {
-  static const ms_open_span outside;
-  ms_thread_fields *thread = ms_vm_thread_fields(L);
-  const ms_open_span *parent = thread->span ? ms_open_span_at(tl, thread->span) : &outside;
-  uint32_t depth = ms_depth_in(MS_READ(parent->what)) + 1;
-  uint32_t number = depth > MAX_DEPTH ? 0 : tl->free_entry ?: add_entry(tl);
-  if (number == 0) {
-    lose(tl, 1);
-    return NULL;
+// The program will close its own spans, but no return will come for a call from before a stop.
+ms_open_span *ms_parent_after_stop(moonscope_timeline *tl, ms_thread_fields *thread) {
+  for (;;) {
+    ms_open_span *span = ms_open_span_at(tl, thread->span);
+    if (ms_kind_of(span) == MS__EVENT_KIND__EVENT_SPAN) return span;
+    ms_span_release(tl, span, &thread->span);
   }
-  ms_open_span *span = ms_open_span_at(tl, number);
-  bool is_own = kind == MS__EVENT_KIND__EVENT_SPAN;
-  tl->free_entry = span->parent;
-  span->parent = thread->span;
-  span->outermost = MS_READ(parent->start) && parent->outermost ? parent->outermost
-                    : is_own                                    ? number
-                                                                : 0;
-  span->position = MAX(parent->position, (uint32_t)position);
-  span->own_depth = parent->own_depth + is_own;
-  span->last_event = 0;
-  thread->span = number;
-  MS_PUBLISH(span->what, ms_what(kind, depth, name));
-  MS_PUBLISH(span->track, thread->track ?: ms_track_of(tl, L));
-  MS_PUBLISH(span->start, ms_ticks(&tl->scale));
-  return span;
 }
 
 static size_t events_after(ms_ring_event event) {
@@ -69,12 +48,13 @@ static size_t events_after(ms_ring_event event) {
 void ms_timeline_write(moonscope_timeline *tl, const ms_open_span *span, ms_ring_event event,
                        const char *text) {
   ms_ring *ring = &tl->ring;
-  if (tl->is_selective && span && span->outermost) {
+  if (tl->is_selective && span->outermost) {
     ms_open_span *outermost = ms_open_span_at(tl, span->outermost);
     ring = &tl->waiting;
-    uint64_t after = MS_READ(ring->next) + 1;
-    if (outermost->last_event) event.where |= MIN(after - outermost->last_event, UINT32_MAX) << 32;
-    outermost->last_event = after;
+    uint64_t after = MS_OWN(ring->next) + 1, before = outermost->last_waiting;
+    if (before) event.where |= MIN(after - before, UINT32_MAX) << 32;
+    outermost->last_waiting = after;
+    outermost->n_waiting = MIN(events_after(event) + 1 + outermost->n_waiting, UINT32_MAX);
   }
   ms_ring_write(ring, event);
   for (size_t index = 0, at = 0; index < events_after(event); index++, at += MS_TEXT_PER_EVENT) {
@@ -84,122 +64,105 @@ void ms_timeline_write(moonscope_timeline *tl, const ms_open_span *span, ms_ring
   }
 }
 
-// Copies what an outermost span contains to the ring, oldest first. The walk back turns each
-// event's distance round, to point at the next.
+// Turns the distances of a span's waiting events round, to lead from each to the next. Returns the
+// number plus 1 of the first that is still there, or 0.
+static uint64_t reverse_contents(ms_ring *waiting, const ms_open_span *span) {
+  uint64_t oldest = ms_ring_oldest(waiting), first = 0;
+  for (uint64_t after = span->last_waiting; after > oldest;) {
+    _Atomic uint64_t *where = &waiting->slots[(after - 1) & waiting->mask].where;
+    uint64_t back = MS_OWN(*where) >> 32;
+    MS_PUBLISH(*where, (uint32_t)MS_OWN(*where) | (first ? first - after : 0) << 32);
+    first = after;
+    after = back ? after - back : 0;
+  }
+  return first;
+}
+
+// Copies what an outermost span contains to the ring, oldest first.
 static void keep_contents(moonscope_timeline *tl, const ms_open_span *span) {
-  uint64_t oldest = ms_ring_oldest(&tl->waiting), number = 0, distance = 0;
-  bool has_any = false;
-  for (uint64_t after = span->last_event; after > 0;) {
-    if (after <= oldest) {
-      lose(tl, 1); // At least one: how many more there were has gone with it.
-      break;
-    }
-    distance = has_any ? number - (after - 1) : 0;
-    number = after - 1;
-    has_any = true;
-    _Atomic uint64_t *where = &tl->waiting.slots[number & tl->waiting.mask].where;
-    uint64_t back = MS_READ(*where) >> 32;
-    MS_PUBLISH(*where, (uint32_t)MS_READ(*where) | distance << 32);
-    after = back == 0 ? 0 : after - back;
-  }
-  for (; has_any; number += distance, has_any = distance > 0) {
-    ms_ring_event event = ms_ring_read(&tl->waiting, number);
-    distance = event.where >> 32;
+  uint64_t end_if_whole = MS_OWN(tl->ring.next) + span->n_waiting;
+  for (uint64_t after = reverse_contents(&tl->waiting, span); after > 0;) {
+    ms_ring_event event = ms_ring_read(&tl->waiting, after - 1);
     for (size_t index = 0; index <= events_after(event); index++)
-      ms_ring_write(&tl->ring, ms_ring_read(&tl->waiting, number + index));
+      ms_ring_write(&tl->ring, ms_ring_read(&tl->waiting, after - 1 + index));
+    after = event.where >> 32 ? after + (event.where >> 32) : 0;
   }
+  ms_timeline_lose(tl, end_if_whole - MS_OWN(tl->ring.next));
 }
 
-static __attribute__((noinline)) void write_selectively(moonscope_timeline *tl,
-                                                        const ms_open_span *span,
-                                                        ms_ring_event event, uint64_t duration) {
-  ms_span_name *name = tl->names.by_number[ms_name_in(event.what)];
-  if (span->outermost && ms_open_span_at(tl, span->outermost) != span) {
-    ms_timeline_write(tl, span, event, NULL);
-    return;
-  }
+static bool is_slow(const moonscope_timeline *tl, uint32_t name, uint64_t duration) {
   double percent = tl->options.keep_percentile;
-  if (duration <= (percent > 0 ? ms_running_percentile(name, percent) : tl->options.keep_over))
+  return duration > (percent > 0 ? ms_running_percentile(tl->names.by_number[name], percent)
+                                 : tl->options.keep_over);
+}
+
+void ms_write_selectively(moonscope_timeline *tl, ms_open_span *span, uint64_t end) {
+  ms_ring_event event = ms_span_event(span, end);
+  uint64_t duration = ms_nanoseconds_in(&tl->scale, end - event.time);
+  bool is_long_enough = duration >= tl->options.min_duration;
+  if (span->outermost && ms_open_span_at(tl, span->outermost) != span) {
+    if (is_long_enough) ms_timeline_write(tl, span, event, NULL);
     return;
-  keep_contents(tl, span);
-  ms_ring_write(&tl->ring, event);
-}
-
-HOT void finish(moonscope_timeline *tl, ms_open_span *span, uint64_t end) {
-  ms_ring_event event = {MS_READ(span->what), MS_READ(span->track), MS_READ(span->start), end};
-  if (event.time == 0) return;
-  event.value = MAX(end, event.time);
-  uint64_t duration = ms_nanoseconds_in(&tl->scale, event.value - event.time);
-  if (duration >= tl->options.min_duration) {
-    if (tl->is_selective) {
-      write_selectively(tl, span, event, duration);
-    } else {
-      ms_ring_write(&tl->ring, event);
-    }
   }
-  MS_PUBLISH(span->start, 0);
-  if (!ms_record_latency(tl->names.by_number[ms_name_in(event.what)], duration)) lose(tl, 1);
+  if (is_long_enough && is_slow(tl, ms_name_in(event.what), duration)) {
+    keep_contents(tl, span);
+    ms_ring_write(&tl->ring, event);
+  }
+  ms_forget_contents(span);
 }
 
-// `link` is the thread's or a child's hold on the span.
-HOT void release(moonscope_timeline *tl, ms_open_span *span, uint32_t *link) {
-  uint32_t number = *link;
-  *link = span->parent;
-  span->parent = tl->free_entry;
-  tl->free_entry = number;
-}
-
-void ms_spans_end(moonscope_timeline *tl, lua_State *L, const ms_open_span *last) {
-  uint64_t now = ms_ticks(&tl->scale);
-  uint32_t *innermost = &ms_vm_thread_fields(L)->span;
+void ms_spans_end(moonscope_timeline *tl, ms_thread_fields *thread, const ms_open_span *last) {
+  uint64_t now = ms_next_moment(tl);
   for (ms_open_span *span = NULL; span != last;) {
-    span = ms_open_span_at(tl, *innermost);
-    finish(tl, span, now);
-    release(tl, span, innermost);
+    span = ms_open_span_at(tl, thread->span);
+    ms_span_finish(tl, span, &thread->span, now);
   }
 }
 
-void ms_span_cut_out(moonscope_timeline *tl, lua_State *L, ms_open_span *span) {
-  uint32_t position = span->parent ? ms_open_span_at(tl, span->parent)->position : 0;
-  ms_open_span *child = ms_open_span_at(tl, ms_vm_thread_fields(L)->span);
+void ms_span_cut_out(moonscope_timeline *tl, ms_thread_fields *thread, ms_open_span *span) {
+  const ms_open_span *parent = ms_open_span_at(tl, span->parent);
+  uint32_t position = MAX(MS_OWN(parent->start) ? parent->position : 0, MS_ANY_FRAME);
+  ms_open_span *child = ms_open_span_at(tl, thread->span);
   for (;; child = ms_open_span_at(tl, child->parent)) {
-    child->position = MAX(position, ANY_FRAME);
+    child->position = position;
     if (ms_open_span_at(tl, child->parent) == span) break;
   }
-  finish(tl, span, MS_READ(child->start) ?: ms_ticks(&tl->scale));
-  release(tl, span, &child->parent);
+  ms_span_finish(tl, span, &child->parent, MS_OWN(child->start) ?: ms_next_moment(tl));
 }
 
 static void interrupt(moonscope_timeline *tl, ms_open_span *span, uint64_t now) {
-  uint64_t start = MS_READ(span->start);
-  if (start == 0) return;
+  ms_ring_event event = ms_span_event(span, now);
+  if (event.time == 0) return;
+  event.what |= MS__EVENT_KIND__EVENT_UNFINISHED;
   keep_contents(tl, span);
-  ms_ring_write(&tl->ring, (ms_ring_event){MS_READ(span->what) | MS__EVENT_KIND__EVENT_UNFINISHED,
-                                           MS_READ(span->track), start, MAX(now, start)});
+  ms_forget_contents(span);
+  ms_ring_write(&tl->ring, event);
   MS_PUBLISH(span->start, 0);
+  span->outermost = 0;
 }
 
 void ms_spans_interrupt(moonscope_timeline *tl) {
-  uint64_t now = ms_ticks(&tl->scale);
-  for (uint32_t number = MS_READ(tl->n_entries); number > 0; number--)
+  uint64_t now = ms_next_moment(tl);
+  for (uint32_t number = MS_OWN(tl->n_entries); number-- > 0;)
     interrupt(tl, ms_open_span_at(tl, number), now);
 }
 
 void ms_observe_spans_closed(lua_State *L, ptrdiff_t position) {
   moonscope_timeline *tl = ms_state_of(L)->timeline;
+  ms_thread_fields *thread = ms_fields_of(tl, L);
   const ms_open_span *last = NULL;
-  for (uint32_t number = ms_vm_thread_fields(L)->span;
-       number && ms_open_span_at(tl, number)->position >= position; number = last->parent)
+  for (uint32_t number = thread->span; number && ms_open_span_at(tl, number)->position >= position;
+       number = last->parent)
     last = ms_open_span_at(tl, number);
-  if (last) ms_spans_end(tl, L, last);
+  if (last) ms_spans_end(tl, thread, last);
 }
 
 void ms_observe_spans_abandoned(lua_State *L) {
   moonscope_timeline *tl = ms_state_of(L)->timeline;
-  uint64_t now = ms_ticks(&tl->scale);
-  for (uint32_t *innermost = &ms_vm_thread_fields(L)->span; *innermost;) {
+  uint64_t now = ms_next_moment(tl);
+  for (uint32_t *innermost = &ms_fields_of(tl, L)->span; *innermost;) {
     ms_open_span *span = ms_open_span_at(tl, *innermost);
     interrupt(tl, span, now);
-    release(tl, span, innermost);
+    ms_span_release(tl, span, innermost);
   }
 }

@@ -1,10 +1,9 @@
 // Making, starting, stopping and clearing a timeline.
 #include <stdlib.h>
-#include <sys/param.h>
 
 #include "instrument/filter.h"
 #include "instrument/locks.h"
-#include "instrument/timeline/timeline.h"
+#include "instrument/timeline/spans.h"
 #include "instrument/whole_run.h"
 #include "recording/durations.h"
 
@@ -14,6 +13,7 @@ moonscope_timeline *moonscope_timeline_of(lua_State *L) {
   moonscope_timeline *tl = calloc(1, sizeof *tl);
   if (!tl) return NULL;
   tl->state = state;
+  tl->fields_offset = (char *)ms_vm_thread_fields(L) - (char *)L;
   tl->mutex = MS_UNLOCKED;
   tl->options.size = sizeof tl->options;
   ms_run_lock(state);
@@ -55,7 +55,8 @@ static bool make_room(moonscope_timeline *tl, uint64_t capacity, bool is_selecti
     if (index == 0) tl->first_whole = MAX(tl->first_whole, ms_ring_oldest(&tl->ring));
     move_ring(rings[index], slots, capacity);
   }
-  return ms_span_names_prepare(&tl->names);
+  bool has_blank_entry = MS_OWN(tl->n_entries) > 0 || ms_add_span_entry(tl);
+  return has_blank_entry && ms_span_names_prepare(&tl->names);
 }
 
 static const char *complete(const moonscope_timeline *tl, moonscope_timeline_options *options) {
@@ -96,6 +97,7 @@ static const char *start(moonscope_timeline *tl, lua_State *L,
   ms_unlock(&tl->mutex);
   if (!has_room) return MS_NO_MEMORY;
   tl->is_selective = is_selective;
+  if (options->keep_percentile > 0) ms_forget_percentiles(&tl->names);
   const char *refusal = ms_timeline_follow_calls(tl, L, options->calls);
   tl->is_recording = !refusal;
   return refusal;
@@ -134,6 +136,8 @@ void ms_timeline_wipe(moonscope_timeline *tl) {
   MS_PUBLISH(tl->lost, 0);
   ms_clear_latencies(&tl->names);
   ms_unlock(&tl->mutex);
+  for (uint32_t number = 0; tl->is_selective && number < MS_OWN(tl->n_entries); number++)
+    ms_forget_contents(ms_open_span_at(tl, number));
 }
 
 void moonscope_timeline_clear(moonscope_timeline *tl) {

@@ -18,6 +18,10 @@ static bool counter_is_steady(void) {
 #endif
 }
 
+uint64_t ms_portable_ticks(void) {
+  return ms_nanoseconds();
+}
+
 // Reads both clocks at one moment: the closest of a few tries, in case the thread is interrupted.
 static void read_both(const ms_tick_scale *scale, uint64_t *tick, uint64_t *nanosecond) {
   uint64_t closest = UINT64_MAX;
@@ -39,7 +43,7 @@ ms_tick_scale ms_tick_scale_now(ms_tick_scale scale) {
   return scale;
 }
 
-static ms_tick_scale first_scale = {.nanoseconds_per_tick = UINT64_C(1) << 32};
+static ms_tick_scale first_scale = {.nanoseconds_per_tick = UINT64_C(1) << 32, .least_step = 1};
 
 static void calibrate(void) {
   first_scale.uses_counter = counter_is_steady();
@@ -47,6 +51,7 @@ static void calibrate(void) {
   read_both(&first_scale, &first_scale.first_tick, &first_scale.first_nanosecond);
   while (ms_nanoseconds() - first_scale.first_nanosecond < CALIBRATION_NANOSECONDS) continue;
   first_scale = ms_tick_scale_now(first_scale);
+  first_scale.least_step += (uint32_t)((UINT64_C(1) << 32) / first_scale.nanoseconds_per_tick) + 1;
 }
 
 ms_tick_scale ms_tick_scale_at_start(void) {

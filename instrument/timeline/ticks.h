@@ -10,6 +10,7 @@
 typedef struct ms_tick_scale {
   uint64_t first_tick, first_nanosecond;
   uint64_t nanoseconds_per_tick; // Times 2 to the 32nd.
+  uint32_t least_step;           // Enough ticks for a whole nanosecond.
   bool uses_counter;
 } ms_tick_scale;
 
@@ -19,12 +20,14 @@ ms_tick_scale ms_tick_scale_at_start(void);
 // The same scale, measured again over all the time since.
 ms_tick_scale ms_tick_scale_now(ms_tick_scale scale);
 
+uint64_t ms_portable_ticks(void);
+
 static inline uint64_t ms_ticks(const ms_tick_scale *scale) {
 #ifdef __x86_64__
-  if (scale->uses_counter) return __builtin_ia32_rdtsc();
+  if (__builtin_expect(scale->uses_counter, true)) return __builtin_ia32_rdtsc();
 #endif
   (void)scale;
-  return ms_nanoseconds();
+  return ms_portable_ticks();
 }
 
 static inline uint64_t ms_nanoseconds_in(const ms_tick_scale *scale, uint64_t ticks) {

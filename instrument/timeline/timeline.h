@@ -10,25 +10,30 @@
 #include "instrument/timeline/ticks.h"
 #include "recording/recording.pb-c.h"
 
-// Open spans are numbered from 1. Each thread's make a chain, from ms_thread_fields.span outward.
+// Each thread's open spans make a chain, from ms_thread_fields.span out to entry 0, which is blank.
 typedef struct ms_open_span {
   _Atomic uint64_t start; // 0 if the entry is free, or if a stop has ended the span.
   _Atomic uint64_t what;
-  uint64_t
-      last_event; // In an outermost span that `keep` is to judge: its last one's number plus 1.
   _Atomic uint32_t track;
   uint32_t parent;    // Or the next free entry.
   uint32_t outermost; // The outermost span of the program's own that this is in, or is.
-  uint32_t position;  // It ends when the stack is unwound to here. Never below its parent's.
-  uint32_t own_depth; // How many spans of the program's own are in the chain from here.
+  uint32_t position;  // It ends when the stack is unwound to here. Never below a live parent's.
+  // The moonscope_span of the innermost such span. Those of one depth take turns, so that a stray
+  // one seldom matches.
+  uint32_t id;
+  // An outermost span's events in `waiting`, and the last one's number plus 1. Otherwise 0.
+  uint32_t n_waiting;
+  uint64_t last_waiting;
 } ms_open_span;
 
 enum { MS_SPAN_BLOCK = 1 << 12, MS_MAX_SPAN_BLOCKS = 1 << 14, MS_C_NAME_CACHE = 64 };
 
 struct moonscope_timeline {
-  bool is_recording; // First: moonscope_span_begin reads it in line.
-  bool is_selective; // `keep` is not "all".
+  bool is_recording;       // First: moonscope_span_begin reads it in line.
+  bool is_selective;       // `keep` is not "all".
+  ptrdiff_t fields_offset; // Of ms_thread_fields in a lua_State.
   ms_tick_scale scale;
+  _Atomic uint64_t latest; // The last moment that any event was given.
   ms_ring ring;
   ms_ring waiting; // What lies within outermost spans that `keep` has yet to judge.
   ms_span_names names;
@@ -37,7 +42,7 @@ struct moonscope_timeline {
   ms_open_span **blocks; // Never moved, since a reader may be among them.
   _Atomic uint32_t n_entries;
   uint32_t free_entry;
-  uint32_t n_tracks;
+  uint32_t n_tracks, n_ids;
 
   ms_state *state;
   moonscope_tracepoint *call_tracepoint;
@@ -45,6 +50,7 @@ struct moonscope_timeline {
     lua_CFunction code;
     uint32_t name;
   } c_names[MS_C_NAME_CACHE];
+  uint32_t suspended_name, collector_name;
   bool is_reserved, script_thinks_it_runs;
 
   pthread_mutex_t mutex; // Keeps readers out of start, clear and close. Recording never takes it.
@@ -54,27 +60,8 @@ struct moonscope_timeline {
 };
 
 static inline ms_open_span *ms_open_span_at(const moonscope_timeline *tl, uint32_t number) {
-  return &tl->blocks[(number - 1) / MS_SPAN_BLOCK][(number - 1) % MS_SPAN_BLOCK];
+  return &tl->blocks[number / MS_SPAN_BLOCK][number % MS_SPAN_BLOCK];
 }
-
-// Returns the new span, or NULL if there was no room for it.
-ms_open_span *ms_span_open(moonscope_timeline *tl, lua_State *L, Ms__EventKind kind, uint32_t name,
-                           ptrdiff_t position);
-
-// Ends a thread's spans from the innermost out to `last`.
-void ms_spans_end(moonscope_timeline *tl, lua_State *L, const ms_open_span *last);
-
-// Ends one span, which has others open within it, where the first of those starts.
-void ms_span_cut_out(moonscope_timeline *tl, lua_State *L, ms_open_span *span);
-
-// Writes every open span as unfinished. They stay in their chains, and record nothing more.
-void ms_spans_interrupt(moonscope_timeline *tl);
-
-// Writes an event that belongs in `span`, which may be NULL. `text` is for a text tag.
-void ms_timeline_write(moonscope_timeline *tl, const ms_open_span *span, ms_ring_event event,
-                       const char *text);
-
-uint32_t ms_track_of(moonscope_timeline *tl, lua_State *L);
 
 // Switches the tracepoint that makes spans of calls, collections and yields. Turning it on may
 // raise a memory error.
