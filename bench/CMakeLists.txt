@@ -12,12 +12,10 @@ target_include_directories(count_hook SYSTEM PRIVATE ${STOCK_LUA_HEADERS_INCLUDE
 target_link_libraries(count_hook PRIVATE ms_settings)
 
 # And moonscope-lua these.
-add_library(line_tracepoint MODULE line_tracepoint.c)
-set_target_properties(line_tracepoint PROPERTIES PREFIX "")
-target_link_libraries(line_tracepoint PRIVATE ms_settings ms_lua_headers)
-
-add_library(true_time MODULE true_time.c)
-set_target_properties(true_time PROPERTIES PREFIX "")
-target_link_libraries(true_time PRIVATE ms_settings ms_lua_headers)
+foreach(module line_tracepoint span_costs true_time)
+  add_library(${module} MODULE ${module}.c)
+  set_target_properties(${module} PROPERTIES PREFIX "")
+  target_link_libraries(${module} PRIVATE ms_settings ms_lua_headers)
+endforeach()
 
 ms_lua_test(bench-harness harness/test.lua "STOPWATCH=${CMAKE_CURRENT_BINARY_DIR}/stopwatch")
