@@ -65,7 +65,7 @@ end
 function tests.test_gc_pauses()
   local output = example("gc_pauses.bt", [[
     collectgarbage("stop")
-    local _ = #("x"):rep(1 << 20)
+    for _ = 1, 50000 do local _ = {} end
     for _ = 1, 7 do collectgarbage() end
   ]])
   lu.assertAlmostEquals(histogram(output, "microseconds"), 10, 3) -- Start-up may add a few.

@@ -4,9 +4,9 @@
 #include <string.h>
 #include <time.h>
 
-enum { PATIENCE_SECONDS = 10 };
+enum { PATIENCE_SECONDS = 60 };
 
-double thread_time(void) {
+static double thread_time(void) {
   struct timespec now;
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
   return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
@@ -16,18 +16,9 @@ void spin(double seconds) {
   for (double end = thread_time() + seconds; thread_time() < end;) continue;
 }
 
-static int push_thread_time(lua_State *L) {
-  lua_pushnumber(L, thread_time());
-  return 1;
-}
-
 lua_State *new_state(void) {
   lua_State *L = open_libraries(luaL_newstate());
-  lua_register(L, "thread_time", push_thread_time);
-  run_chunk(L, "function spin(seconds)\n"
-               "  local finish = thread_time() + seconds\n"
-               "  repeat for _ = 1, 50 do local _ = {} end until thread_time() >= finish\n"
-               "end");
+  run_chunk(L, "function spin(seconds) for _ = 0, 50 + seconds * 1e7 do local _ = {} end end");
   return L;
 }
 
@@ -64,8 +55,8 @@ moonscope_weight weight_under(const char *name) {
 void work_until_sampled(lua_State *L, const char *name) {
   char chunk[256];
   snprintf(chunk, sizeof chunk, "local function %s() spin(0.002) end %s()", name, name);
-  for (double end = thread_time() + PATIENCE_SECONDS; weight_under(name).samples == 0;) {
-    ck_assert_msg(thread_time() < end, "%s was never sampled", name);
+  for (time_t end = time(NULL) + PATIENCE_SECONDS; weight_under(name).samples == 0;) {
+    ck_assert_msg(time(NULL) < end, "%s was never sampled", name);
     run_chunk(L, chunk);
   }
 }

@@ -8,10 +8,10 @@
 
 enum { N_MODES = MOONSCOPE_PROFILE_ALLOC + 1 };
 
-// A state with the libraries, and `spin(seconds)`, which uses that much CPU time and allocates.
+// A state with the libraries, and `spin(seconds)`, which allocates for very roughly that long.
+// It reads no CPU clock: a busy scheduler switches threads there, just before they are sampled.
 lua_State *new_state(void);
 
-double thread_time(void);
 void spin(double seconds);
 
 // Starts a mode at a high rate.

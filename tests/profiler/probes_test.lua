@@ -79,7 +79,7 @@ function tests.test_the_collector()
   local seen = trace({ "gc__start", "gc__done", "user" }, [[
     local ms = require "moonscope"
     collectgarbage("stop")
-    local _ = #("x"):rep(100000)
+    for _ = 1, 5000 do local _ = {} end
     local before = collectgarbage("count")
     collectgarbage()
     local after = collectgarbage("count")

@@ -13,9 +13,18 @@ profiling.EXACT = { mode = "alloc", interval = 1 }
 -- Makes one table, with a frame of its own.
 function profiling.allocate() return {} end
 
+-- Repeats `f` for that much CPU time or more. It seldom reads the clock: a busy machine's scheduler
+-- switches processes there, and one that always leaves before the kernel's tick is never sampled.
+function profiling.keep_calling(f, seconds)
+  local finish, times = os.clock() + seconds, 1
+  repeat
+    for _ = 1, times do f() end
+    times = times + times // 2 + 1
+  until os.clock() >= finish
+end
+
 function profiling.spin(seconds)
-  local finish = os.clock() + seconds
-  repeat for _ = 1, 5000 do end until os.clock() >= finish
+  profiling.keep_calling(function() for _ = 1, 5000 do end end, seconds)
 end
 
 function profiling.of(options, f, ...)
