@@ -19,7 +19,7 @@ typedef struct ms_command {
 } ms_command;
 
 extern const ms_command ms_count_command, ms_cover_command, ms_overhead_command, ms_report_command,
-    ms_diff_command;
+    ms_diff_command, ms_profile_command, ms_trace_command;
 
 // Parses the arguments, which start with the command's name, and runs it. Returns the exit status.
 int ms_run_command(const ms_command *command, int argc, const char **argv);

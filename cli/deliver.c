@@ -59,6 +59,7 @@ bool ms_is_capable_terminal(int fd) {
 static void choose_style(ms_report *report, const ms_options *options, int fd) {
   unsigned width = known_width(fd);
   report->style = MS_DEFAULT_TEXT_STYLE;
+  report->mode = options->mode_name;
   report->annotate = options->annotate;
   report->wrap_listings = width > 0;
   if (width > 0) report->style.width = width;

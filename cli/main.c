@@ -5,9 +5,9 @@
 #include "cli/command.h"
 #include "cli/message.h"
 
-static const ms_command *const commands[] = {&ms_count_command,    &ms_cover_command,
-                                             &ms_overhead_command, &ms_report_command,
-                                             &ms_diff_command,     NULL};
+static const ms_command *const commands[] = {
+    &ms_count_command,    &ms_cover_command,  &ms_profile_command, &ms_trace_command,
+    &ms_overhead_command, &ms_report_command, &ms_diff_command,    NULL};
 
 static int print_help(void) {
   puts("Usage: moonscope COMMAND [options] ...\n"

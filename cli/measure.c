@@ -12,16 +12,20 @@
 #include "cli/message.h"
 #include "cli/present.h"
 #include "cli/run_folder.h"
+#include "cli/run_settings.h"
 #include "recording/path.h"
 #include "recording/run.h"
 
 static void complain_of_missing(const ms_run_folder *folder) {
   if (folder->n_missing == 1)
-    ms_complain("the counts of process %ld are missing: it was killed, or is still running",
+    ms_complain("the counts of process %ld are missing: it was killed, ended by exec or _exit, "
+                "or is still running",
                 folder->missing_pid);
   else if (folder->n_missing > 1)
-    ms_complain("the counts of %zu Lua states are missing: they were killed, or are still running",
-                folder->n_missing);
+    ms_complain(
+        "the counts of %zu Lua states are missing: they were killed, ended by exec or _exit, "
+        "or are still running",
+        folder->n_missing);
 }
 
 static const char *script_of(const ms_options *options) {
@@ -97,6 +101,7 @@ static int check_outputs(const ms_options *options) {
 int ms_measure_program(const ms_options *options, uint32_t kinds) {
   int status = check_outputs(options);
   if (status) return status;
+  if (!ms_pass_settings(options)) return EXIT_FAILURE;
   if (options->repeatable && !make_children_repeatable()) return EXIT_FAILURE;
   if (options->is_any_command)
     return ms_stand_in_for_lua() ? run_and_report(options, options->operands, kinds) : EXIT_FAILURE;

@@ -6,11 +6,19 @@
 #include <string.h>
 
 #include "cli/message.h"
+#include "report/profile_figures.h"
 
 bool ms_read_count(const char *text, size_t *count) {
   char *end;
   *count = strtoul(text, &end, 10);
   return isdigit((unsigned char)*text) && *end == '\0';
+}
+
+bool ms_read_within(const char *option, const char *text, size_t least, size_t most,
+                    size_t *count) {
+  if (ms_read_count(text, count) && *count >= least && *count <= most) return true;
+  ms_complain("%s takes a number from %zu to %zu, not '%s'", option, least, most, text);
+  return false;
 }
 
 bool ms_read_limit(const char *text, ms_limit *limit) {
@@ -26,7 +34,9 @@ static const char *path_of(const char *value) {
 
 static bool set_output(ms_options *options, const char *value) {
   options->output = path_of(value);
-  return true;
+  if (strcasecmp(strrchr(value, '.') ?: "", ".mscope") != 0) return true;
+  ms_complain("-o writes a report; to keep a recording, use --save %s", value);
+  return false;
 }
 
 static bool set_save(ms_options *options, const char *value) {
@@ -88,6 +98,15 @@ static bool set_fail_under(ms_options *options, const char *value) {
   return false;
 }
 
+static bool set_mode(ms_options *options, const char *value) {
+  options->mode_name = value;
+  for (options->mode = 0; ms_mode_names[options->mode]; options->mode++)
+    if (strcmp(value, ms_mode_names[options->mode]) == 0) return true;
+  ms_complain("--mode takes cpu, wall or alloc, not '%s'", value);
+  return false;
+}
+
+const ms_option ms_mode_option = {"mode", 0, "NAME", "Which profile: cpu, wall or alloc", set_mode};
 const ms_option ms_output_option = {"output", 'o', "FILE",
                                     "Write the report to FILE, or - for stdout", set_output};
 const ms_option ms_format_option = {"format", 0, "NAME", NULL, set_format};

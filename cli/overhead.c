@@ -168,11 +168,7 @@ static int overhead(const ms_options *options) {
 }
 
 static bool set_rounds(ms_options *options, const char *value) {
-  if (ms_read_count(value, &options->rounds) && options->rounds >= FEWEST_ROUNDS &&
-      options->rounds <= MOST_ROUNDS)
-    return true;
-  ms_complain("--rounds takes a number from %d to %d, not '%s'", FEWEST_ROUNDS, MOST_ROUNDS, value);
-  return false;
+  return ms_read_within("--rounds", value, FEWEST_ROUNDS, MOST_ROUNDS, &options->rounds);
 }
 
 static const ms_option rounds_option = {

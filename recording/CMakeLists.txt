@@ -14,7 +14,8 @@ set_source_files_properties("${generated}/recording/recording.pb-c.c" PROPERTIES
 add_library(ms_recording STATIC
   "${generated}/recording/recording.pb-c.c"
   arena.c checkout.c code.c coverage.c disabled.c durations.c histogram.c map.c merge.c output.c
-  path.c profile.c read.c source.c summary.c table.c text.c timeline.c unpack.c wire.c write.c)
+  path.c profile.c read.c source.c summary.c table.c text.c timeline.c unpack.c wire.c write.c
+  profile_merge.c renaming.c timeline_merge.c)
 target_include_directories(ms_recording SYSTEM PUBLIC "${generated}")
 target_compile_definitions(ms_recording PRIVATE XXH_INLINE_ALL)
 target_link_libraries(ms_recording PUBLIC PkgConfig::PROTOBUF_C PRIVATE ms_settings)

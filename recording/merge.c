@@ -8,6 +8,7 @@
 #include "recording/code.h"
 #include "recording/path.h"
 #include "recording/source.h"
+#include "recording/timeline_merge.h"
 
 // Sources and functions are in maps by hash. One whose key is taken has the next that is free.
 
@@ -16,12 +17,11 @@ typedef struct merged_function {
   const Ms__Source *source;
 } merged_function;
 
-enum { MAX_TWINS_ASKED = 8 };
+enum { MAX_TWINS_ASKED = 8, N_MODES = MS__PROFILE_MODE__MODE_ALLOC + 1 };
 
 // A failure shows in the arena.
 static ProtobufCBinaryData keep_text(ms_merge *merge, ms_text text) {
-  uint8_t *copy = ms_arena_copy(&merge->arena, text.data, text.size);
-  return (ProtobufCBinaryData){copy ? text.size : 0, copy};
+  return ms_copy_bytes(ms_bytes_of_text(text), &merge->arena);
 }
 
 static ProtobufCBinaryData keep_bytes(ms_merge *merge, ProtobufCBinaryData bytes) {
@@ -97,7 +97,7 @@ static int add_first_tally(ms_merge *merge, Ms__Function *function, const Ms__Ta
   function->tallies = with_room(merge, function->tallies, function->n_tallies);
   if (!added || !function->tallies) return ENOMEM;
   *added = (Ms__Tally)MS__TALLY__INIT;
-  added->kinds = tally->kinds & MS_ALL_KINDS;
+  added->kinds = tally->kinds & MS_TALLY_KINDS;
   added->n_counts = tally->n_counts;
   ProtobufCBinaryData counts = {tally->n_counts * sizeof(uint64_t), (uint8_t *)tally->counts};
   added->counts = (uint64_t *)keep_bytes(merge, counts).data;
@@ -106,7 +106,7 @@ static int add_first_tally(ms_merge *merge, Ms__Function *function, const Ms__Ta
 }
 
 static int add_tally(ms_merge *merge, Ms__Function *function, const Ms__Tally *tally) {
-  uint32_t kinds = tally->kinds & MS_ALL_KINDS;
+  uint32_t kinds = tally->kinds & MS_TALLY_KINDS;
   if (kinds == 0) return 0;
   size_t index = 0;
   while (index < function->n_tallies && function->tallies[index]->kinds != kinds) index++;
@@ -167,6 +167,9 @@ static ms_alignment align(ms_merge *merge, const Ms__Recording *recording) {
         ms_ballot_add(&ballot, ms_text_of_bytes(source->name), ms_text_of_bytes(twin->name));
     }
   }
+  for (size_t i = 0; i < recording->n_profiles; i++)
+    for (size_t mode = 0; mode < N_MODES; mode++)
+      ms_profile_sum_vote(&merge->profiles[mode], recording->profiles[i], &ballot);
   return ms_ballot_result(&ballot);
 }
 
@@ -174,17 +177,20 @@ static ms_alignment align(ms_merge *merge, const Ms__Recording *recording) {
 static void raise_directory(ms_merge *merge, ms_text raised) {
   ms_text directory = ms_text_of_bytes(merge->sum.directory);
   if (raised.size == directory.size) return;
+  ms_renaming renaming = {directory, raised, {directory, directory}, &merge->names};
   for (size_t i = 0; i < merge->sources.size; i++) {
     Ms__Source *source = merge->sources.entries[i].item;
     if (!source->is_file) continue;
-    ms_text path = ms_path_of_name(ms_text_of_bytes(source->name), directory, &merge->names);
-    source->name = keep_text(merge, ms_name_of_path(path, raised));
+    source->name = keep_text(merge, ms_rename_file(&renaming, ms_text_of_bytes(source->name)));
   }
+  for (size_t mode = 0; mode < N_MODES; mode++)
+    ms_profile_sum_rename(&merge->profiles[mode], &renaming, &merge->arena);
+  for (size_t i = 0; i < merge->sum.n_timelines; i++)
+    ms_timeline_rename(merge->sum.timelines[i], &renaming, &merge->arena);
   merge->sum.directory.len = raised.size;
 }
 
-static int add_sources_from_elsewhere(ms_merge *merge, const Ms__Recording *recording) {
-  ms_arena_reset(&merge->names);
+static ms_renaming make_place_for(ms_merge *merge, const Ms__Recording *recording) {
   ms_alignment alignment = align(merge, recording);
   ms_text own = ms_text_of_bytes(recording->directory);
   ms_text place = ms_align_path(alignment, own, &merge->names);
@@ -192,17 +198,7 @@ static int add_sources_from_elsewhere(ms_merge *merge, const Ms__Recording *reco
   while (directory.size > 0 && !ms_path_is_within(place, directory))
     directory = ms_path_parent(directory);
   raise_directory(merge, directory);
-  int error = 0;
-  for (size_t i = 0; !error && i < recording->n_sources; i++) {
-    Ms__Source renamed = *recording->sources[i];
-    if (renamed.is_file) {
-      ms_text path = ms_path_of_name(ms_text_of_bytes(renamed.name), own, &merge->names);
-      ms_text name = ms_name_of_path(ms_align_path(alignment, path, &merge->names), directory);
-      renamed.name = (ProtobufCBinaryData){name.size, (uint8_t *)name.data};
-    }
-    error = merge->names.failed ? ENOMEM : add_source(merge, &renamed);
-  }
-  return error;
+  return (ms_renaming){own, directory, alignment, &merge->names};
 }
 
 // Where the directory is unknown or the root, names are absolute and stay as they are.
@@ -211,12 +207,34 @@ static bool is_from_elsewhere(const ms_merge *merge, const Ms__Recording *record
          !are_equal(merge->sum.directory, recording->directory);
 }
 
-static int add_sources(ms_merge *merge, const Ms__Recording *recording) {
-  if (is_from_elsewhere(merge, recording)) return add_sources_from_elsewhere(merge, recording);
+static int add_timeline(ms_merge *merge, Ms__Timeline *timeline, const ms_renaming *renaming) {
+  Ms__Recording *sum = &merge->sum;
+  if (!merge->owns_input) timeline = ms_timeline_copy(timeline, &merge->arena);
+  sum->timelines = with_room(merge, sum->timelines, sum->n_timelines);
+  if (!timeline || !sum->timelines) return ENOMEM;
+  ms_timeline_rename(timeline, renaming, &merge->arena);
+  sum->timelines[sum->n_timelines++] = timeline;
+  return 0;
+}
+
+static int add_contents(ms_merge *merge, const Ms__Recording *recording) {
+  ms_arena_reset(&merge->names);
+  ms_renaming renaming = {.arena = &merge->names};
+  if (is_from_elsewhere(merge, recording)) renaming = make_place_for(merge, recording);
   int error = 0;
-  for (size_t i = 0; !error && i < recording->n_sources; i++)
-    error = add_source(merge, recording->sources[i]);
-  return error;
+  for (size_t i = 0; !error && i < recording->n_sources; i++) {
+    Ms__Source renamed = *recording->sources[i];
+    if (renamed.is_file)
+      renamed.name = ms_bytes_of_text(ms_rename_file(&renaming, ms_text_of_bytes(renamed.name)));
+    error = merge->names.failed ? ENOMEM : add_source(merge, &renamed);
+  }
+  for (size_t i = 0; !error && i < recording->n_profiles; i++) {
+    const Ms__Profile *profile = recording->profiles[i];
+    error = ms_profile_sum_add(&merge->profiles[profile->mode], profile, &renaming, &merge->arena);
+  }
+  for (size_t i = 0; !error && i < recording->n_timelines; i++)
+    error = add_timeline(merge, recording->timelines[i], &renaming);
+  return error ?: merge->names.failed || merge->arena.failed ? ENOMEM : 0;
 }
 
 int ms_merge_add(ms_merge *merge, const Ms__Recording *recording) {
@@ -224,7 +242,7 @@ int ms_merge_add(ms_merge *merge, const Ms__Recording *recording) {
                                          : check_opcodes(&merge->sum, recording);
   merge->sum.is_incomplete |= recording->is_incomplete;
   merge->sum.kinds |= recording->kinds & MS_ALL_KINDS;
-  return error ?: add_sources(merge, recording);
+  return error ?: add_contents(merge, recording);
 }
 
 int ms_merge_add_file(ms_merge *merge, const char *path) {
@@ -249,6 +267,12 @@ const Ms__Recording *ms_merge_result(ms_merge *merge) {
   Ms__Recording *sum = &merge->sum;
   sum->n_sources = merge->sources.size;
   sum->sources = ms_arena_array(&merge->arena, sum->n_sources, sizeof(void *));
+  sum->profiles = ms_arena_array(&merge->arena, N_MODES, sizeof(void *));
+  sum->n_profiles = 0;
+  for (size_t mode = 0; sum->profiles && mode < N_MODES; mode++)
+    if (merge->profiles[mode].n_profiles > 0)
+      sum->profiles[sum->n_profiles++] =
+          ms_profile_sum_result(&merge->profiles[mode], &merge->arena);
   if (merge->arena.failed) return NULL;
   for (size_t i = 0; i < sum->n_sources; i++) {
     Ms__Source *source = sum->sources[i] = merge->sources.entries[i].item;
@@ -260,7 +284,9 @@ const Ms__Recording *ms_merge_result(ms_merge *merge) {
 }
 
 bool ms_merge_is_empty(const ms_merge *merge) {
-  return merge->functions.size == 0;
+  for (size_t mode = 0; mode < N_MODES; mode++)
+    if (merge->profiles[mode].n_profiles > 0) return false;
+  return merge->functions.size == 0 && merge->sum.n_timelines == 0;
 }
 
 void ms_merge_free(ms_merge *merge) {

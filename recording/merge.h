@@ -5,12 +5,14 @@
 #include "recording/arena.h"
 #include "recording/file.h"
 #include "recording/map.h"
+#include "recording/profile_merge.h"
 
 // All zeros is a merge of nothing.
 typedef struct ms_merge {
   size_t n_recordings;
   Ms__Recording sum;
   ms_map sources, functions;
+  ms_profile_sum profiles[MS__PROFILE_MODE__MODE_ALLOC + 1]; // By mode.
   ms_arena arena;
   ms_arena file;   // The recording that is being added,
   ms_arena names;  // and what its files are called here.
@@ -18,7 +20,8 @@ typedef struct ms_merge {
 } ms_merge;
 
 // These return 0 or an error for ms_recording_strerror. After an error the sum may hold a part of
-// that recording, and the merge is only good for freeing.
+// that recording, and the merge is only good for freeing. What is given to the first must have
+// sound profiles and timelines, as a recording that was read has.
 int ms_merge_add(ms_merge *merge, const Ms__Recording *recording);
 int ms_merge_add_file(ms_merge *merge, const char *path);
 

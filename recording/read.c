@@ -10,6 +10,8 @@
 #include <xxhash.h>
 
 #include "recording/code.h"
+#include "recording/profile.h"
+#include "recording/timeline.h"
 #include "recording/unpack.h"
 
 // The header is the magic and the start of the first field: its tag, and its value's first byte.
@@ -83,6 +85,14 @@ static bool opcodes_are_names(const Ms__Recording *recording) {
   return true;
 }
 
+static bool is_sound(const Ms__Recording *recording) {
+  for (size_t i = 0; i < recording->n_profiles; i++)
+    if (!ms_profile_is_sound(recording->profiles[i])) return false;
+  for (size_t i = 0; i < recording->n_timelines; i++)
+    if (!ms_timeline_is_sound(recording->timelines[i])) return false;
+  return recording->format_version == MS_FORMAT_VERSION && opcodes_are_names(recording);
+}
+
 static int unpack(const reader *r, const Ms__Recording **recording) {
   if (r->size < MS_MAGIC_SIZE + MS_CHECKSUM_SIZE) return EBADMSG;
   ProtobufCBinaryData message = {r->size - MS_MAGIC_SIZE - MS_CHECKSUM_SIZE,
@@ -92,7 +102,7 @@ static int unpack(const reader *r, const Ms__Recording **recording) {
   if (le64toh(checksum) != XXH3_64bits(message.data, message.len)) return EBADMSG;
   const Ms__Recording *unpacked = *recording = ms_unpack_recording(message, r->arena);
   if (!unpacked) return r->arena->failed ? ENOMEM : EBADMSG;
-  return unpacked->format_version == MS_FORMAT_VERSION && opcodes_are_names(unpacked) ? 0 : EBADMSG;
+  return is_sound(unpacked) ? 0 : EBADMSG;
 }
 
 int ms_recording_read(const char *path, ms_arena *arena, const Ms__Recording **recording) {

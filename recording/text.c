@@ -25,6 +25,15 @@ ms_text ms_text_of_bytes(ProtobufCBinaryData bytes) {
   return (ms_text){bytes.len ? (const char *)bytes.data : "", bytes.len};
 }
 
+ProtobufCBinaryData ms_bytes_of_text(ms_text text) {
+  return (ProtobufCBinaryData){text.size, (uint8_t *)text.data};
+}
+
+ProtobufCBinaryData ms_copy_bytes(ProtobufCBinaryData bytes, ms_arena *arena) {
+  uint8_t *copy = ms_arena_copy(arena, ms_text_of_bytes(bytes).data, bytes.len);
+  return (ProtobufCBinaryData){copy ? bytes.len : 0, copy};
+}
+
 ms_text ms_text_after(ms_text text, size_t skipped) {
   return (ms_text){text.data + skipped, text.size - skipped};
 }

@@ -61,6 +61,10 @@ void ms_json_set_flag(ms_document *doc, json_object *parent, const char *key, bo
   set(doc, parent, key, json_object_new_boolean(value));
 }
 
+void ms_json_set_literal(ms_document *doc, json_object *parent, const char *key, const char *json) {
+  set(doc, parent, key, json_object_new_double_s(0, json));
+}
+
 // json-c would pass invalid UTF-8 through. The caller frees the result.
 static char *valid_utf8(ms_text text, size_t *size) {
   char *valid = NULL;

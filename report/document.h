@@ -29,6 +29,9 @@ void ms_json_set_real(ms_document *doc, json_object *parent, const char *key, do
 void ms_json_set_flag(ms_document *doc, json_object *parent, const char *key, bool value);
 void ms_json_set_text(ms_document *doc, json_object *parent, const char *key, ms_text text);
 
+// For a number or boolean that is JSON already.
+void ms_json_set_literal(ms_document *doc, json_object *parent, const char *key, const char *json);
+
 // For a key that may hold any bytes.
 void ms_json_set_count_at(ms_document *doc, json_object *parent, ms_text key, uint64_t count);
 

@@ -13,6 +13,8 @@
 #include "report/json.h"
 #include "report/lcov.h"
 #include "report/overhead.h"
+#include "report/profile_formats.h"
+#include "report/timeline_formats.h"
 
 bool ms_has_counters(const ms_report *report) {
   const Ms__Recording *recording = report->recording;
@@ -31,10 +33,21 @@ static int write_counters(FILE *out, const ms_report *report) {
   return report->annotate ? ms_annotate(out, report) : 0;
 }
 
+static int write_samples_and_spans(FILE *out, const ms_report *report) {
+  bool has_profiles = report->recording->n_profiles > 0;
+  bool follows = ms_has_counters(report) || report->coverage;
+  if (has_profiles && follows) fputc('\n', out);
+  int error = ms_profiles_write(out, report);
+  if (error || report->recording->n_timelines == 0) return error;
+  if (has_profiles || follows) fputc('\n', out);
+  return ms_timelines_write(out, report);
+}
+
 static int write_text(FILE *out, const ms_report *report) {
   int error = ms_has_counters(report) ? write_counters(out, report) : 0;
   if (ms_has_counters(report) && report->coverage) fputc('\n', out);
   if (!error && report->coverage) error = ms_coverage_write(out, report);
+  if (!error && report->recording) error = write_samples_and_spans(out, report);
   if (!error && report->diff) error = ms_diff_write(out, report);
   if (!error && report->overhead) error = ms_overhead_write(out, report);
   return error;

@@ -8,6 +8,7 @@
 typedef struct ms_report {
   const Ms__Recording *recording; // No source may stand twice in it.
   ms_text_style style;
+  const char *mode; // Of the one profile to show, or NULL for all.
   bool annotate;
   bool wrap_listings; // The width is a real limit, so a listing's long lines are wrapped.
   const struct ms_coverage_report *coverage;

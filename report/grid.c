@@ -32,6 +32,12 @@ void ms_grid_add(ms_grid *grid, ms_text text) {
   if (!grid->arena.failed) grid->last->cells[grid->last->n_cells++] = text;
 }
 
+void ms_grid_add_rest(ms_grid *grid, size_t count, size_t top) {
+  if (count > top)
+    ms_grid_add_row(grid, MS_FAINT,
+                    ms_text_printf(&grid->arena, "(%s more)", ms_number_of(count - top).digits));
+}
+
 static size_t width_of(ms_text text) {
   return ms_text_width(text, SIZE_MAX);
 }
@@ -98,13 +104,26 @@ int ms_grid_finish(ms_grid *grid, FILE *out, const ms_report *report) {
   return error;
 }
 
-void ms_write_headline(FILE *out, const ms_report *report, const char *format, ...) {
+__attribute__((format(printf, 3, 0))) static void
+write_wrapped(FILE *out, const ms_report *report, const char *format, va_list arguments) {
   char line[256];
+  vsnprintf(line, sizeof line, format, arguments);
+  ms_text_show_wrapped(out, ms_text_of(line), 0, ms_wrapping_width(report));
+}
+
+void ms_write_headline(FILE *out, const ms_report *report, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(line, sizeof line, format, arguments);
-  va_end(arguments);
   fputs(ms_look_code(report->style, MS_BOLD), out);
-  ms_text_show_wrapped(out, ms_text_of(line), 0, ms_wrapping_width(report));
+  write_wrapped(out, report, format, arguments);
   fprintf(out, "%s\n", ms_look_code(report->style, MS_PLAIN));
+  va_end(arguments);
+}
+
+void ms_write_sentence(FILE *out, const ms_report *report, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  write_wrapped(out, report, format, arguments);
+  fputc('\n', out);
+  va_end(arguments);
 }

@@ -5,6 +5,8 @@
 #include "report/coverage_json.h"
 #include "report/diff_formats.h"
 #include "report/overhead.h"
+#include "report/profile_formats.h"
+#include "report/timeline_formats.h"
 
 static void set_place(ms_document *doc, json_object *row, ms_text source, unsigned variant,
                       unsigned line) {
@@ -85,6 +87,9 @@ int ms_json_write(FILE *out, const ms_report *report) {
   ms_document doc = ms_document_open();
   int error = ms_has_counters(report) ? add_counters(&doc, report->recording) : 0;
   if (report->coverage) ms_coverage_add_json(&doc, report->coverage);
+  if (!error) error = ms_profiles_add_json(&doc, report);
+  if (!error && report->recording && report->recording->n_timelines > 0)
+    error = ms_timelines_add_json(&doc, report);
   if (report->diff) ms_diff_add_json(&doc, report->diff);
   if (report->overhead) ms_overhead_add_json(&doc, report->overhead);
   return ms_document_finish(&doc, out) ?: error;

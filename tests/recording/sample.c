@@ -77,7 +77,7 @@ void sample_init(sample *s) {
                 .counts = {2, 2, 10, 2, 10}};
   init_code(s);
   sample_pack(s);
-  s->tally.kinds = MS_ALL_KINDS;
+  s->tally.kinds = MS_TALLY_KINDS;
   s->tally.n_counts = SAMPLE_EDGES;
   s->tally.counts = s->counts;
   s->function.ordinal = s->function.line = 1;
@@ -95,7 +95,7 @@ void sample_init(sample *s) {
   s->recording.lua_release = "5.4.4";
   s->recording.n_opcodes = N_OPCODES;
   s->recording.opcodes = opcode_names;
-  s->recording.kinds = MS_ALL_KINDS;
+  s->recording.kinds = MS_TALLY_KINDS;
   s->recording.n_sources = 1;
   s->recording.sources = s->sources;
 }
