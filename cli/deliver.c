@@ -22,8 +22,14 @@ bool ms_check_spares(const char *path, const char *input, const char *role) {
   return false;
 }
 
+static bool check_is_no_recording(const char *path) {
+  if (!path || strcasecmp(strrchr(path, '.') ?: "", ".mscope") != 0) return true;
+  ms_complain("-o writes a report; to keep a recording, use --save %s", path);
+  return false;
+}
+
 int ms_check_outputs(const ms_options *options, const char *input, const char *role) {
-  if (!ms_check_spares(options->output, input, role) ||
+  if (!check_is_no_recording(options->output) || !ms_check_spares(options->output, input, role) ||
       !ms_check_spares(options->save, input, role) ||
       !ms_check_spares(options->output, options->save, "given to both -o and --save"))
     return MS_EXIT_USAGE;

@@ -34,9 +34,7 @@ static const char *path_of(const char *value) {
 
 static bool set_output(ms_options *options, const char *value) {
   options->output = path_of(value);
-  if (strcasecmp(strrchr(value, '.') ?: "", ".mscope") != 0) return true;
-  ms_complain("-o writes a report; to keep a recording, use --save %s", value);
-  return false;
+  return true;
 }
 
 static bool set_save(ms_options *options, const char *value) {

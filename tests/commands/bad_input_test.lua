@@ -46,6 +46,7 @@ function tests.test_usage_errors()
     ["./s.lua: it is the script"] = { "count", "-o", "./s.lua", "s.lua" },
     ["write s.lua: it is the script"] = { "count", "--save", "s.lua", "s.lua" },
     ["both -o and --save"] = { "count", "-o", "new", "--save", "./new", "s.lua" },
+    ["use --save new.mscope"] = { "count", "-o", "new.mscope", "s.lua" },
     ["one of the recordings"] = { "report", "-o", "out.mscope", "out.mscope" },
   }) do
     assert_refused(work, work:moonscope(table.unpack(words)), 2, cause)
