@@ -69,17 +69,56 @@ uint32_t ms_function_name_number(ms_span_names *names, const char *text, const c
   return name ? name->number : MS_OVERFLOW_NAME;
 }
 
-_Atomic uint64_t *ms_add_octave(ms_span_name *name, unsigned octave) {
+static __attribute__((noinline)) _Atomic uint64_t *add_octave(ms_span_names *names,
+                                                              ms_span_name *name, unsigned octave) {
   _Atomic uint64_t *counts = calloc(MS_OCTAVE_BUCKETS, sizeof *counts);
   MS_PUBLISH(name->octaves[octave], counts);
+  if (!counts) MS_PUBLISH(names->n_uncounted, MS_OWN(names->n_uncounted) + 1);
   return counts;
 }
 
-enum { LONGEST_REFRESH = 256 };
+static inline void count_latency(ms_span_names *names, uint32_t number, uint64_t nanoseconds) {
+  ms_span_name *name = names->by_number[number];
+  unsigned bucket = ms_bucket_of(nanoseconds), octave = bucket / MS_OCTAVE_BUCKETS;
+  _Atomic uint64_t *counts = MS_OWN(name->octaves[octave]) ?: add_octave(names, name, octave);
+  if (!counts) return;
+  if (nanoseconds > MS_OWN(name->longest)) MS_PUBLISH(name->longest, nanoseconds);
+  MS_PUBLISH(name->total, MS_OWN(name->total) + nanoseconds);
+  MS_PUBLISH(counts[bucket % MS_OCTAVE_BUCKETS], MS_OWN(counts[bucket % MS_OCTAVE_BUCKETS]) + 1);
+  name->count++;
+}
 
-uint64_t ms_running_percentile(ms_span_name *name, double percent) {
-  if (name->count < name->count_at_next_threshold) return name->threshold;
-  name->count_at_next_threshold = name->count + MIN(name->count / 8 + 1, LONGEST_REFRESH);
+static void count_waiting(ms_span_names *names) {
+  uint32_t count = MS_OWN(names->n_waiting);
+  MS_PUBLISH(names->n_waiting, 0);
+  for (uint32_t index = 0; index < count; index++) {
+    uint64_t latency = MS_OWN(names->waiting[index]);
+    count_latency(names, latency % MS_MAX_NAMES, latency >> MS_NAME_BITS);
+  }
+}
+
+void ms_count_latencies(ms_span_names *names, uint32_t name, uint64_t nanoseconds) {
+  count_waiting(names);
+  count_latency(names, name, nanoseconds);
+}
+
+size_t ms_waiting_latencies(const ms_span_names *names, uint32_t name,
+                            uint64_t nanoseconds[MS_LATENCY_BATCH]) {
+  size_t found = 0;
+  for (uint32_t index = MS_READ(names->n_waiting); index-- > 0;) {
+    uint64_t latency = MS_READ(names->waiting[index]);
+    if (latency % MS_MAX_NAMES == name) nanoseconds[found++] = latency >> MS_NAME_BITS;
+  }
+  return found;
+}
+
+enum { LONGEST_REFRESH = 255 };
+
+uint64_t ms_running_percentile(ms_span_names *names, uint32_t number, double percent) {
+  ms_span_name *name = names->by_number[number];
+  if (name->uses_left-- > 0) return name->threshold;
+  count_waiting(names);
+  name->uses_left = MIN(name->count / 8, LONGEST_REFRESH);
   uint64_t above = name->count - ms_percentile_rank(name->count, percent), seen = 0;
   for (unsigned octave = MS_OCTAVES; octave-- > 0;) {
     _Atomic uint64_t *counts = MS_OWN(name->octaves[octave]);
@@ -93,11 +132,12 @@ uint64_t ms_running_percentile(ms_span_name *name, double percent) {
 }
 
 void ms_forget_percentiles(ms_span_names *names) {
-  for (ms_span_name *name = names->table; name; name = name->hh.next)
-    name->count_at_next_threshold = 0;
+  for (ms_span_name *name = names->table; name; name = name->hh.next) name->uses_left = 0;
 }
 
 void ms_clear_latencies(ms_span_names *names) {
+  MS_PUBLISH(names->n_waiting, 0);
+  MS_PUBLISH(names->n_uncounted, 0);
   for (ms_span_name *name = names->table; name; name = name->hh.next) {
     for (unsigned octave = 0; octave < MS_OCTAVES; octave++) {
       free(MS_OWN(name->octaves[octave]));
@@ -105,7 +145,7 @@ void ms_clear_latencies(ms_span_names *names) {
     }
     MS_PUBLISH(name->total, 0);
     MS_PUBLISH(name->longest, 0);
-    name->count = name->count_at_next_threshold = 0;
+    name->count = name->uses_left = 0;
   }
 }
 

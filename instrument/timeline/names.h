@@ -12,7 +12,7 @@ enum { MS_MAX_NAMES = 1 << 16, MS_MAX_TEXT = 1024, MS_OVERFLOW_NAME = 0, MS_RECE
 typedef struct ms_span_name {
   _Atomic uint64_t total, longest;
   uint64_t count;
-  uint64_t threshold, count_at_next_threshold;
+  uint64_t threshold, uses_left;                 // Of the running percentile.
   _Atomic uint64_t *_Atomic octaves[MS_OCTAVES]; // Each is made when it is first needed.
   UT_hash_handle hh;
   uint32_t number;
@@ -20,11 +20,20 @@ typedef struct ms_span_name {
   char text[]; // For a function, followed by a NUL and the place where it is defined.
 } ms_span_name;
 
+// The processor finishes earlier work before it reads its clock, and finding a bucket is a long
+// chain of steps. So latencies wait to be counted in a batch, where those chains overlap. Each is
+// its nanoseconds above its name's number.
+enum { MS_LATENCY_BATCH = 64, MS_NAME_BITS = 16 };
+_Static_assert(MS_MAX_NAMES == 1 << MS_NAME_BITS, "a waiting latency has room for any name");
+
 typedef struct ms_span_names {
   ms_span_name *table;
   ms_span_name **by_number;
   _Atomic uint32_t count;
   ms_span_name *recent[MS_RECENT_NAMES]; // By the address that each was last looked up from.
+  _Atomic uint32_t n_waiting;
+  _Atomic uint64_t waiting[MS_LATENCY_BATCH];
+  _Atomic uint64_t n_uncounted; // For lack of memory.
 } ms_span_names;
 
 // Returns false if memory ran out.
@@ -35,22 +44,26 @@ bool ms_span_names_prepare(ms_span_names *names);
 uint32_t ms_span_name_number(ms_span_names *names, const char *text, size_t size);
 uint32_t ms_function_name_number(ms_span_names *names, const char *text, const char *place);
 
-_Atomic uint64_t *ms_add_octave(ms_span_name *name, unsigned octave);
+// Counts this latency and those that are waiting.
+void ms_count_latencies(ms_span_names *names, uint32_t name, uint64_t nanoseconds);
 
-// Returns false if memory ran out.
-static inline bool ms_record_latency(ms_span_name *name, uint64_t nanoseconds) {
-  unsigned bucket = ms_bucket_of(nanoseconds);
-  _Atomic uint64_t *counts = MS_OWN(name->octaves[bucket / MS_OCTAVE_BUCKETS]);
-  if (!counts && !(counts = ms_add_octave(name, bucket / MS_OCTAVE_BUCKETS))) return false;
-  if (nanoseconds > MS_OWN(name->longest)) MS_PUBLISH(name->longest, nanoseconds);
-  MS_PUBLISH(name->total, MS_OWN(name->total) + nanoseconds);
-  MS_PUBLISH(counts[bucket % MS_OCTAVE_BUCKETS], MS_OWN(counts[bucket % MS_OCTAVE_BUCKETS]) + 1);
-  name->count++;
-  return true;
+static inline void ms_record_latency(ms_span_names *names, uint32_t name, uint64_t nanoseconds) {
+  uint32_t count = MS_OWN(names->n_waiting);
+  if (count == MS_LATENCY_BATCH || nanoseconds > UINT64_MAX >> MS_NAME_BITS) {
+    ms_count_latencies(names, name, nanoseconds);
+  } else {
+    MS_PUBLISH(names->waiting[count], nanoseconds << MS_NAME_BITS | name);
+    MS_PUBLISH(names->n_waiting, count + 1);
+  }
 }
 
+// Any thread may call this, after it has read the name's histogram. It then finds none twice,
+// though it can miss a batch that is being counted. Returns how many there are.
+size_t ms_waiting_latencies(const ms_span_names *names, uint32_t name,
+                            uint64_t nanoseconds[MS_LATENCY_BATCH]);
+
 // A percentile of the name's spans so far, brought up to date now and then.
-uint64_t ms_running_percentile(ms_span_name *name, double percent);
+uint64_t ms_running_percentile(ms_span_names *names, uint32_t number, double percent);
 void ms_forget_percentiles(ms_span_names *names);
 
 void ms_clear_latencies(ms_span_names *names);

@@ -54,7 +54,7 @@ static size_t copy_ring(const moonscope_timeline *tl, ms_ring_event *end, size_t
   }
   uint64_t oldest = ms_ring_oldest(&tl->ring);
   count = MIN(count, next > oldest ? next - oldest : 0);
-  *dropped = next - count - tl->first_event + MS_READ(tl->lost);
+  *dropped = next - count - tl->first_event + MS_READ(tl->lost) + MS_READ(tl->names.n_uncounted);
   return count;
 }
 
@@ -123,29 +123,63 @@ static bool describe_events(const moonscope_timeline *tl, Ms__Timeline *t, pool 
   return true;
 }
 
-static void describe_name(const ms_span_name *name, Ms__SpanName *message, pool *pool) {
-  _Atomic uint64_t *octaves[MS_OCTAVES];
-  size_t room = 0;
-  for (unsigned octave = 0; octave < MS_OCTAVES; octave++)
-    room += (octaves[octave] = MS_READ(name->octaves[octave])) ? MS_OCTAVE_BUCKETS : 0;
-  ms__span_name__init(message);
-  message->text = (ProtobufCBinaryData){name->size, (uint8_t *)name->text};
-  message->place = (ProtobufCBinaryData){name->place_size, (uint8_t *)name->text + name->size +
-                                                               (name->place_size > 0)};
-  if (room == 0) return;
-  message->counts = take(pool, room, sizeof *message->counts + sizeof *message->buckets);
-  if (!message->counts) return;
-  message->buckets = (uint32_t *)(message->counts + room);
-  for (unsigned bucket = 0; bucket < MS_BUCKETS; bucket++) {
-    _Atomic uint64_t *counts = octaves[bucket / MS_OCTAVE_BUCKETS];
-    if (!counts) bucket += MS_OCTAVE_BUCKETS - 1;
-    uint64_t count = counts ? MS_READ(counts[bucket % MS_OCTAVE_BUCKETS]) : 0;
-    if (count == 0) continue;
-    message->buckets[message->n_buckets++] = bucket;
-    message->counts[message->n_counts++] = count;
+static void add_latency(Ms__SpanName *message, uint64_t nanoseconds) {
+  uint32_t bucket = ms_bucket_of(nanoseconds);
+  size_t at = 0;
+  while (at < message->n_buckets && message->buckets[at] < bucket) at++;
+  if (at == message->n_buckets || message->buckets[at] != bucket) {
+    for (size_t index = message->n_buckets; index > at; index--) {
+      message->buckets[index] = message->buckets[index - 1];
+      message->counts[index] = message->counts[index - 1];
+    }
+    message->n_counts = ++message->n_buckets;
+    message->buckets[at] = bucket;
+    message->counts[at] = 0;
+  }
+  message->counts[at]++;
+  message->total += nanoseconds;
+  message->longest = MAX(message->longest, nanoseconds);
+}
+
+static void copy_histogram(const ms_span_name *name, Ms__SpanName *message) {
+  for (unsigned octave = 0; octave < MS_OCTAVES; octave++) {
+    _Atomic uint64_t *counts = MS_READ(name->octaves[octave]);
+    for (unsigned index = 0; counts && index < MS_OCTAVE_BUCKETS; index++) {
+      uint64_t count = MS_READ(counts[index]);
+      if (count == 0) continue;
+      message->buckets[message->n_buckets++] = octave * MS_OCTAVE_BUCKETS + index;
+      message->counts[message->n_counts++] = count;
+    }
   }
   message->total = MS_READ(name->total);
   message->longest = MS_READ(name->longest);
+}
+
+typedef struct workspace {
+  uint64_t counts[MS_BUCKETS], waiting[MS_LATENCY_BATCH];
+  uint32_t buckets[MS_BUCKETS];
+} workspace;
+
+static void *copy_of(pool *pool, const void *items, size_t count, size_t size) {
+  void *copy = count > 0 ? take(pool, count, size) : NULL;
+  return copy ? memcpy(copy, items, count * size) : NULL;
+}
+
+static void describe_name(const ms_span_names *names, uint32_t number, Ms__SpanName *message,
+                          workspace *work, pool *pool) {
+  const ms_span_name *name = names->by_number[number];
+  uint8_t *text = (uint8_t *)name->text;
+  ms__span_name__init(message);
+  message->text = (ProtobufCBinaryData){name->size, text};
+  if (name->place_size)
+    message->place = (ProtobufCBinaryData){name->place_size, text + name->size + 1};
+  message->buckets = work->buckets;
+  message->counts = work->counts;
+  copy_histogram(name, message);
+  for (size_t index = ms_waiting_latencies(names, number, work->waiting); index-- > 0;)
+    add_latency(message, work->waiting[index]);
+  message->buckets = copy_of(pool, work->buckets, message->n_buckets, sizeof *work->buckets);
+  message->counts = copy_of(pool, work->counts, message->n_counts, sizeof *work->counts);
 }
 
 // After the events, so that every name that they use is there.
@@ -153,8 +187,9 @@ static bool describe_names(const moonscope_timeline *tl, Ms__Timeline *t, pool *
   t->n_names = MS_READ(tl->names.count);
   t->names = take(pool, t->n_names, sizeof(Ms__SpanName *));
   Ms__SpanName *messages = take(pool, t->n_names, sizeof *messages);
-  for (size_t number = 0; number < t->n_names && !pool->failed; number++)
-    describe_name(tl->names.by_number[number], t->names[number] = &messages[number], pool);
+  workspace *work = take(pool, 1, sizeof *work);
+  for (uint32_t number = 0; number < t->n_names && !pool->failed; number++)
+    describe_name(&tl->names, number, t->names[number] = &messages[number], work, pool);
   return !pool->failed;
 }
 

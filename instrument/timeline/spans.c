@@ -90,10 +90,10 @@ static void keep_contents(moonscope_timeline *tl, const ms_open_span *span) {
   ms_timeline_lose(tl, end_if_whole - MS_OWN(tl->ring.next));
 }
 
-static bool is_slow(const moonscope_timeline *tl, uint32_t name, uint64_t duration) {
+static bool is_slow(moonscope_timeline *tl, uint32_t name, uint64_t duration) {
   double percent = tl->options.keep_percentile;
-  return duration > (percent > 0 ? ms_running_percentile(tl->names.by_number[name], percent)
-                                 : tl->options.keep_over);
+  return duration >
+         (percent > 0 ? ms_running_percentile(&tl->names, name, percent) : tl->options.keep_over);
 }
 
 void ms_write_selectively(moonscope_timeline *tl, ms_open_span *span, uint64_t end) {

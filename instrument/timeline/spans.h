@@ -121,8 +121,7 @@ MS_HOT void ms_span_finish(moonscope_timeline *tl, ms_open_span *span, uint32_t 
     ms_ring_write(&tl->ring, event);
   }
   ms_span_release(tl, span, link);
-  if (event.time && !ms_record_latency(tl->names.by_number[ms_name_in(event.what)], duration))
-    ms_timeline_lose(tl, 1);
+  if (event.time) ms_record_latency(&tl->names, ms_name_in(event.what), duration);
 }
 
 // Ends a span and any within it.

@@ -24,6 +24,7 @@ typedef struct writer {
   bool changes_things;
   _Atomic bool is_done;
   _Atomic int64_t turns_checked;
+  _Atomic uint64_t turns_begun;
 } writer;
 
 static moonscope_name name_for(const writer *w, int64_t number) {
@@ -58,6 +59,7 @@ static void *write_flat_out(void *data) {
   const char *wanted = getenv("TIMELINE_EVENTS");
   int64_t turns = (wanted ? strtoll(wanted, NULL, 10) : DEFAULT_EVENTS) / EVENTS_PER_TURN;
   for (int64_t turn = 0; turn <= turns || w->turns_checked < LEAST_TURNS_CHECKED; turn++) {
+    atomic_store_explicit(&w->turns_begun, turn + 1, memory_order_release);
     write_turn(w, turn);
     if (w->changes_things && turn % TURNS_BETWEEN_CHANGES == 0)
       change_something(w, turn / TURNS_BETWEEN_CHANGES);
@@ -91,6 +93,14 @@ static int64_t check_turn(const moonscope_trace *trace, size_t index) {
   return turn;
 }
 
+// Each turn adds two latencies, and a reader must never count one twice.
+static void check_latencies(const writer *w, const moonscope_trace *trace) {
+  moonscope_latency_row row;
+  uint64_t count = 0;
+  for (size_t index = 0; moonscope_trace_latency(trace, index, &row); index++) count += row.count;
+  REQUIRE(count <= 2 * w->turns_begun);
+}
+
 static void check_marks(const moonscope_trace *trace) {
   moonscope_point_row mark, next;
   for (size_t index = 0; moonscope_trace_point(trace, index + 1, &next); index++) {
@@ -110,6 +120,7 @@ static void check_snapshot(writer *w, const moonscope_trace *trace) {
     w->turns_checked++;
   }
   check_marks(trace);
+  check_latencies(w, trace);
 }
 
 static const writer writers[] = {
