@@ -12,7 +12,7 @@ void ms_bind_profiler(lua_State *L);
 void ms_bind_timeline(lua_State *L);
 void ms_bind_spans(lua_State *L, moonscope_timeline *tl);
 
-// Returns the timeline in the first upvalue, and leaves the running function's call out of it.
+// Returns the timeline, which opening the module has made, and hides the running call.
 moonscope_timeline *ms_enter_timeline(lua_State *L);
 
 // Pushes the `ev` that callbacks are given.

@@ -1,12 +1,12 @@
-// ms.span, ms.mark and links. Those functions have the timeline and the span handles as upvalues.
+// ms.span, ms.mark and links. The span handles and their metatable are upvalues.
 //
 // A span allocates nothing: its handle is a shared userdata that stands for one moonscope_span.
 #include <lauxlib.h>
 
 #include "bindings/bindings.h"
 
-#define HANDLES lua_upvalueindex(2)
-#define METATABLE lua_upvalueindex(3)
+#define HANDLES lua_upvalueindex(1)
+#define METATABLE lua_upvalueindex(2)
 
 enum { HANDLES_MADE_AHEAD = 16 * 17 }; // For spans up to 16 deep.
 
@@ -19,7 +19,7 @@ typedef struct span_handle {
 } span_handle;
 
 moonscope_timeline *ms_enter_timeline(lua_State *L) {
-  moonscope_timeline *tl = lua_touserdata(L, lua_upvalueindex(1));
+  moonscope_timeline *tl = moonscope_timeline_of(L);
   moonscope_timeline_hide_call(tl, L);
   return tl;
 }
@@ -122,9 +122,8 @@ void ms_bind_spans(lua_State *L, moonscope_timeline *tl) {
   for (moonscope_span span = 0; span < HANDLES_MADE_AHEAD; span++)
     make_handle(L, tl, span, handles, metatable);
   lua_pushvalue(L, module);
-  lua_pushlightuserdata(L, tl);
   lua_pushvalue(L, handles);
   lua_pushvalue(L, metatable);
-  luaL_setfuncs(L, functions, 3);
+  luaL_setfuncs(L, functions, 2);
   lua_settop(L, module);
 }

@@ -167,9 +167,7 @@ void ms_bind_timeline(lua_State *L) {
                                        {"snapshot", snapshot}, {NULL, NULL}};
   moonscope_timeline *tl = moonscope_timeline_of(L);
   if (!tl) luaL_error(L, "not enough memory");
-  luaL_newlibtable(L, functions);
-  lua_pushlightuserdata(L, tl);
-  luaL_setfuncs(L, functions, 1);
+  luaL_newlib(L, functions);
   lua_setfield(L, -2, "timeline");
   ms_bind_spans(L, tl);
 }

@@ -149,6 +149,7 @@ void ms_spans_interrupt(moonscope_timeline *tl) {
 
 void ms_observe_spans_closed(lua_State *L, ptrdiff_t position) {
   moonscope_timeline *tl = ms_state_of(L)->timeline;
+  if (position > tl->highest_position) return;
   ms_thread_fields *thread = ms_fields_of(tl, L);
   const ms_open_span *last = NULL;
   for (uint32_t number = thread->span; number && ms_open_span_at(tl, number)->position >= position;

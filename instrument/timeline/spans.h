@@ -71,6 +71,7 @@ MS_HOT ms_open_span *ms_span_open(moonscope_timeline *tl, lua_State *L, Ms__Even
                                   uint32_t name, ptrdiff_t position) {
   ms_thread_fields *thread = ms_fields_of(tl, L);
   uint32_t track = ms_track_of(tl, L);
+  if (MS_RARELY(position > tl->highest_position)) tl->highest_position = (uint32_t)position;
   const ms_open_span *parent = ms_open_span_at(tl, thread->span);
   if (MS_RARELY(thread->span && MS_OWN(parent->start) == 0)) {
     parent = ms_parent_after_stop(tl, thread);

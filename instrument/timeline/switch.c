@@ -7,9 +7,8 @@
 #include "instrument/whole_run.h"
 #include "recording/durations.h"
 
-moonscope_timeline *moonscope_timeline_of(lua_State *L) {
+static __attribute__((noinline)) moonscope_timeline *new_timeline(lua_State *L) {
   ms_state *state = ms_state_of(L);
-  if (state->timeline) return state->timeline;
   moonscope_timeline *tl = calloc(1, sizeof *tl);
   if (!tl) return NULL;
   tl->state = state;
@@ -20,6 +19,10 @@ moonscope_timeline *moonscope_timeline_of(lua_State *L) {
   state->timeline = tl;
   ms_run_unlock(state);
   return tl;
+}
+
+moonscope_timeline *moonscope_timeline_of(lua_State *L) {
+  return ms_state_of(L)->timeline ?: new_timeline(L);
 }
 
 bool moonscope_parse_duration(const char *text, uint64_t *nanoseconds) {

@@ -42,6 +42,7 @@ struct moonscope_timeline {
   ms_open_span **blocks; // Never moved, since a reader may be among them.
   _Atomic uint32_t n_entries;
   uint32_t free_entry;
+  uint32_t highest_position; // Of any span so far. Scripts' own spans do not raise it past 1.
   uint32_t n_tracks, n_ids;
 
   ms_state *state;
