@@ -8,7 +8,7 @@ public class PerfMarkSpans {
   static void loop() {
     for (int turn = 0; turn < TURNS; turn++) {
       PerfMark.startTask("work");
-      PerfMark.stopTask();
+      PerfMark.stopTask("work");
     }
   }
 
