@@ -86,11 +86,16 @@ static bool child_got_it_too(const siginfo_t *signal) {
   return signal->si_signo != SIGHUP || getsid(0) != getpid();
 }
 
-static int wait_for(pid_t child, int *stop_signal) {
+static int wait_for(pid_t child, int *stop_signal, ms_listener *listener) {
   sigset_t held = held_signals();
+  if (listener) sigorset(&held, &held, &listener->signals);
   for (;;) {
     siginfo_t signal;
     int number = sigwaitinfo(&held, &signal), status;
+    if (number > 0 && listener && sigismember(&listener->signals, number)) {
+      listener->on_signal(listener, number);
+      continue;
+    }
     if (number == SIGCHLD && waitpid(child, &status, WNOHANG) == child) return status;
     if (number > 0 && is_stop_request(number)) *stop_signal = number;
     // Queueing marks it as forwarded, so the child can tell if it also got the same one directly.
@@ -114,9 +119,14 @@ int ms_run_child(ms_child *child, const ms_signal_settings *original) {
     ms_complain("cannot run %s: %m", child->argv[0]);
     return W_EXITCODE(MS_EXIT_CANNOT_RUN, 0);
   }
-  int status = wait_for(pid, &child->stop_signal);
+  int status = wait_for(pid, &child->stop_signal, child->listener);
   child->seconds = now() - start;
   return status;
+}
+
+void ms_survive_failed_writes(void) {
+  signal(SIGPIPE, SIG_IGN);
+  signal(SIGXFSZ, SIG_IGN);
 }
 
 int ms_end_like(int wait_status) {

@@ -20,10 +20,17 @@ int ms_take_stop_request(void);
 // As in the shell.
 enum { MS_EXIT_CANNOT_RUN = 126, MS_EXIT_NOT_FOUND = 127 };
 
+// Signals that are handled while the child runs, and not forwarded. They must be blocked.
+typedef struct ms_listener {
+  sigset_t signals;
+  void (*on_signal)(struct ms_listener *listener, int signal);
+} ms_listener;
+
 typedef struct ms_child {
   const char *const *argv;
   const int *streams;    // Its stdin, stdout and stderr, or NULL for the command's own.
   const char *directory; // NULL for the command's own.
+  ms_listener *listener; // May be NULL.
   // What running it gives:
   double seconds;
   int stop_signal; // The last request to stop that came meanwhile, or 0.
@@ -32,6 +39,9 @@ typedef struct ms_child {
 // Runs a program while signals are held, and returns its wait status. If it cannot be started, that
 // is complained of, and the status is one of those two.
 int ms_run_child(ms_child *child, const ms_signal_settings *original);
+
+// Keeps a closed pipe or a size limit from ending the command. Later children would inherit that.
+void ms_survive_failed_writes(void);
 
 // Dies by the signal that ended the child, or else returns the child's exit status.
 int ms_end_like(int wait_status);

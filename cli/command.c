@@ -3,6 +3,7 @@
 #include <popt.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/message.h"
 
@@ -87,6 +88,12 @@ static int choose_format(parser *p) {
     if (strcmp(*choice, name) == 0) options->format = ms_format_named(name);
   if (!options->format) {
     ms_complain("%s has no format '%s'; the formats are %s", p->command->name, name, p->formats);
+    return MS_EXIT_USAGE;
+  }
+  bool is_stdout =
+      options->output ? strcmp(options->output, "/dev/stdout") == 0 : !p->command->runs_program;
+  if (options->format->is_binary && (is_stdout ? isatty(STDOUT_FILENO) : !options->output)) {
+    ms_complain("the %s format is not text; name a file with -o", name);
     return MS_EXIT_USAGE;
   }
   if (options->annotate && !options->format->can_annotate) {

@@ -77,13 +77,30 @@ static void choose_style(ms_report *report, const ms_options *options, int fd) {
   report->style.unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
 }
 
-static int write_report(const char *path, int fd, const char *text, size_t size) {
+static ssize_t write_to_output(void *output, const char *data, size_t size) {
+  ms_output_write(output, data, size);
+  return (ssize_t)size; // A failure is kept in the output.
+}
+
+static void stream_report(ms_output *output, const ms_format *format, const ms_report *report) {
+  FILE *out = fopencookie(output, "w", (cookie_io_functions_t){.write = write_to_output});
+  int error = out ? format->write(out, report) : ENOMEM;
+  if (out) fclose(out);
+  if (!output->error) output->error = error;
+}
+
+// A streamed format has no `text`.
+static int write_report(const ms_options *options, const ms_report *report, int fd, ms_text text) {
+  const char *path = options->output;
   ms_output output;
   if (fd >= 0)
     ms_output_open_descriptor(&output, fd);
   else
     ms_output_open(&output, path);
-  ms_output_write(&output, text, size);
+  if (!options->format->is_streamed)
+    ms_output_write(&output, text.data, text.size);
+  else if (!output.error)
+    stream_report(&output, options->format, report);
   return complain_of(path ?: "the report", ms_output_close(&output));
 }
 
@@ -93,11 +110,11 @@ int ms_deliver(const ms_options *options, ms_report report, int default_fd) {
   choose_style(&report, options, fd);
   char *text = NULL;
   size_t size = 0;
-  int error = ms_render(options->format, &report, &text, &size);
+  int error = options->format->is_streamed ? 0 : ms_render(options->format, &report, &text, &size);
   if (error == 0) {
     if (options->save)
       error = complain_of(options->save, ms_recording_write(report.recording, options->save));
-    error = write_report(options->output, fd, text, size) ?: error;
+    error = write_report(options, &report, fd, (ms_text){text, size}) ?: error;
   } else if (error != EBADMSG) {
     complain_of("the report", error);
   }

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/personality.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -13,6 +14,7 @@
 #include "cli/present.h"
 #include "cli/run_folder.h"
 #include "cli/run_settings.h"
+#include "cli/toggle.h"
 #include "recording/path.h"
 #include "recording/run.h"
 
@@ -46,9 +48,32 @@ static void complain_of_no_code(const ms_options *options, const ms_merge *merge
     ms_complain("no Lua code ran");
 }
 
+static bool has_lua_function(const Ms__Timeline *timeline) {
+  for (size_t i = 0; i < timeline->n_names; i++)
+    if (timeline->names[i]->place.len > 0) return true;
+  return false;
+}
+
+// A script that cannot be loaded still leaves a profile or a timeline: that of the interpreter.
+static bool has_failed_at_once(const ms_options *options, const ms_merge *merge, int wait_status) {
+  if (options->is_any_command || wait_status != W_EXITCODE(EXIT_FAILURE, 0)) return false;
+  for (size_t i = 0; i < merge->sum.n_timelines; i++)
+    if (has_lua_function(merge->sum.timelines[i])) return false;
+  const ms_map *functions = &merge->profiles[options->mode].functions;
+  for (size_t i = 0; i < functions->size; i++)
+    if (((const Ms__ProfileFunction *)functions->entries[i].item)->source.len > 0) return false;
+  return merge->functions.size == 0;
+}
+
 static bool report_on(const ms_options *options, ms_merge *merge, const ms_run_folder *folder,
-                      int wait_status) {
-  bool is_empty = ms_merge_is_empty(merge);
+                      const ms_toggle *toggle, int wait_status) {
+  bool is_empty = ms_merge_is_empty(merge) || has_failed_at_once(options, merge, wait_status);
+  if (!is_empty && toggle && !ms_toggle_has_news(toggle, merge)) {
+    if (toggle->reported.duration == 0)
+      ms_complain("nothing was profiled: no SIG%s came", sigabbrev_np(options->toggle_signal));
+    complain_of_missing(folder);
+    return true;
+  }
   if (is_empty && folder->n_missing == 0) complain_of_no_code(options, merge, wait_status);
   int error = is_empty ? ENODATA : ms_present(options, merge, script_of(options), STDERR_FILENO);
   if (error == EBADMSG) ms_complain("%s", ms_recording_strerror(error));
@@ -61,15 +86,20 @@ static int run_and_report(const ms_options *options, const char **argv, uint32_t
   ms_hold_signals(&original);
   ms_run_folder folder;
   if (!ms_run_folder_open(&folder, kinds, NULL)) return EXIT_FAILURE;
-  int wait_status = ms_run_child(&(ms_child){.argv = argv}, &original);
+  ms_toggle *toggle = options->toggle_signal ? &(ms_toggle){0} : NULL;
+  if (toggle && !ms_toggle_open(toggle, options, &folder)) {
+    ms_run_folder_close(&folder, NULL);
+    return EXIT_FAILURE;
+  }
+  ms_child child = {.argv = argv, .listener = toggle ? &toggle->listener : NULL};
+  int wait_status = ms_run_child(&child, &original);
+  if (toggle) ms_toggle_close(toggle);
 
-  // A closed pipe or a size limit must not change how the command ends.
-  signal(SIGPIPE, SIG_IGN);
-  signal(SIGXFSZ, SIG_IGN);
+  ms_survive_failed_writes();
   ms_merge merge = {0};
   bool is_sound = ms_run_folder_close(&folder, &merge);
   ms_release_signals(&original);
-  bool is_reported = is_sound && report_on(options, &merge, &folder, wait_status);
+  bool is_reported = is_sound && report_on(options, &merge, &folder, toggle, wait_status);
   ms_merge_free(&merge);
   return wait_status == 0 && !is_reported ? EXIT_FAILURE : ms_end_like(wait_status);
 }

@@ -14,6 +14,7 @@
 #include "cli/message.h"
 #include "cli/replay.h"
 #include "cli/run_folder.h"
+#include "cli/run_settings.h"
 #include "cli/setups.h"
 #include "report/overhead.h"
 
@@ -150,6 +151,7 @@ static int check_script(const ms_options *options) {
 static int overhead(const ms_options *options) {
   int status = check_script(options);
   if (status) return status;
+  if (!ms_pass_settings(options)) return EXIT_FAILURE;
   session s = {
       .options = options,
       .nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC),

@@ -9,6 +9,7 @@
 #include "cli/message.h"
 #include "cli/project.h"
 #include "cli/unloaded.h"
+#include "report/profile_figures.h"
 
 enum { REFUSED = ECANCELED };
 
@@ -25,6 +26,19 @@ static bool has_what_is_asked(const ms_options *options, uint32_t kinds) {
                 format->made_by);
   else if (asks_coverage && !(kinds & MS__KIND__KIND_COVERAGE))
     ms_complain("--include, --exclude and --fail-under need a recording made by 'moonscope cover'");
+  else
+    return true;
+  return false;
+}
+
+static bool has_profile_asked(const ms_options *options, const Ms__Recording *recording) {
+  const ms_report report = {.recording = recording, .mode = options->mode_name};
+  if (options->mode_name && !ms_next_profile(&report, &(size_t){0}))
+    ms_complain("there is no %s profile in the recording", options->mode_name);
+  else if (!options->mode_name && options->format->kinds == MS__KIND__KIND_PROFILE &&
+           recording->n_profiles > 1)
+    ms_complain("the %s format holds one profile, and there are several; choose with --mode",
+                options->format->name);
   else
     return true;
   return false;
@@ -66,7 +80,8 @@ static int present_with_coverage(const ms_options *options, ms_merge *merge, con
 int ms_present(const ms_options *options, ms_merge *merge, const char *script, int default_fd) {
   const Ms__Recording *recording = ms_merge_result(merge);
   if (!recording) return out_of_memory();
-  if (!has_what_is_asked(options, recording->kinds)) return REFUSED;
+  if (!has_what_is_asked(options, recording->kinds) || !has_profile_asked(options, recording))
+    return REFUSED;
   if (recording->is_incomplete)
     ms_complain("memory ran out while counting, so some counts are too low");
   if (!(recording->kinds & MS__KIND__KIND_COVERAGE))

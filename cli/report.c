@@ -64,7 +64,8 @@ const ms_command ms_report_command = {
             "  moonscope report --fail-under 90 -o lcov.info shard-*.mscope\n"
             "  moonscope report -o all.json --save all.mscope shard-*.mscope\n",
     .options = {&ms_output_option, &ms_format_option, &ms_save_option, &ms_top_option,
-                &ms_annotate_option, &ms_include_option, &ms_exclude_option, &ms_fail_under_option},
-    .formats = {"text", "json", "lcov", "callgrind"},
+                &ms_annotate_option, &ms_include_option, &ms_exclude_option, &ms_fail_under_option,
+                &ms_mode_option},
+    .formats = {"text", "json", "lcov", "callgrind", "pprof", "folded", "chrome"},
     .run = report,
 };

@@ -62,17 +62,47 @@ static bool collect_file(ms_run_folder *folder, const char *name, ms_merge *merg
 }
 
 // A process that is still running may add files meanwhile.
-static void remove_folder(const char *path, DIR *entries) {
+static void remove_folder(const char *path) {
+  DIR *entries = opendir(path);
+  if (!entries) return;
   for (int sweeps = 0; sweeps < MAX_SWEEPS; sweeps++) {
     rewinddir(entries);
     for (const struct dirent *entry; (entry = readdir(entries));)
       if (entry->d_type != DT_DIR) unlinkat(dirfd(entries), entry->d_name, 0);
-    if (rmdir(path) == 0 || errno != ENOTEMPTY) return;
+    if (rmdir(path) == 0 || errno != ENOTEMPTY) break;
   }
+  closedir(entries);
 }
 
-bool ms_run_folder_close(ms_run_folder *folder, ms_merge *merge) {
-  unsetenv(MS_RUN_FOLDER);
+// A process that was killed leaves its marker, and its id may be another's by now.
+static bool is_measured(const ms_run_folder *folder, long pid) {
+  char path[64], expected[PATH_ROOM + sizeof MS_RUN_FOLDER], *variable = NULL;
+  snprintf(path, sizeof path, "/proc/%ld/environ", pid);
+  snprintf(expected, sizeof expected, MS_RUN_FOLDER "=%s", folder->path);
+  FILE *variables = fopen(path, "re");
+  if (!variables) return false;
+  bool is_found = false;
+  for (size_t room = 0; !is_found && getdelim(&variable, &room, '\0', variables) > 0;)
+    is_found = strcmp(variable, expected) == 0;
+  free(variable);
+  fclose(variables);
+  return is_found;
+}
+
+ms_map ms_run_folder_processes(const ms_run_folder *folder, ms_arena *arena) {
+  ms_map processes = {0};
+  DIR *entries = opendir(folder->path);
+  if (!entries) return processes;
+  for (const struct dirent *entry; (entry = readdir(entries));) {
+    long pid = strtol(entry->d_name, NULL, 10);
+    if (strcmp(strchrnul(entry->d_name, '.'), MS_RUN_STARTED) == 0 && is_measured(folder, pid))
+      ms_map_at(&processes, arena, pid);
+  }
+  closedir(entries);
+  return processes;
+}
+
+bool ms_run_folder_read(ms_run_folder *folder, ms_merge *merge) {
   DIR *entries = opendir(folder->path);
   if (!entries) {
     ms_complain("cannot read the counts in %s: %m", folder->path);
@@ -81,7 +111,13 @@ bool ms_run_folder_close(ms_run_folder *folder, ms_merge *merge) {
   bool is_sound = true;
   for (const struct dirent *entry; is_sound && (entry = readdir(entries));)
     is_sound = collect_file(folder, entry->d_name, merge);
-  remove_folder(folder->path, entries);
   closedir(entries);
+  return is_sound;
+}
+
+bool ms_run_folder_close(ms_run_folder *folder, ms_merge *merge) {
+  unsetenv(MS_RUN_FOLDER);
+  bool is_sound = ms_run_folder_read(folder, merge);
+  remove_folder(folder->path);
   return is_sound;
 }

@@ -17,6 +17,12 @@ typedef struct ms_run_folder {
 // Complains and returns false if it cannot.
 bool ms_run_folder_open(ms_run_folder *folder, uint32_t kinds, const char *base);
 
+// The processes that are being measured now, as keys.
+ms_map ms_run_folder_processes(const ms_run_folder *folder, ms_arena *arena);
+
+// Merges and counts as the next does, but leaves the folder as it is.
+bool ms_run_folder_read(ms_run_folder *folder, ms_merge *merge);
+
 // Merges what was saved unless `merge` is NULL, counts what is missing, and removes the folder.
 // Later children are not measured.
 // Complains and returns false if a recording could not be saved or read.

@@ -21,6 +21,8 @@ const ms_setup ms_setups[] = {
     {"untraced", "untraced", .events = MS_NO_EVENTS},
     {"count", "count", MS_INSTRUCTION_EVENTS, .kinds = MS_COUNTER_KINDS},
     {"cover", "cover", MS_LINE_EVENTS, .kinds = MS__KIND__KIND_COVERAGE},
+    {"profile", "profile", MS_NO_EVENTS, .kinds = MS__KIND__KIND_PROFILE},
+    {"trace", "trace", MS_CALL_EVENTS, .kinds = MS__KIND__KIND_TIMELINE},
     {"line_tracepoint", "line tracepoint", MS_LINE_EVENTS,
      .prelude = PRELUDE(TRACEPOINT("'line'") "tp:enable()")},
     {"call_tracepoint", "call tracepoint", MS_CALL_EVENTS,

@@ -118,3 +118,22 @@ int ms_document_finish(ms_document *doc, FILE *out) {
   json_object_put(doc->root);
   return error;
 }
+
+ms_text ms_json_quote(ms_text text, ms_arena *arena) {
+  size_t size;
+  char *valid = valid_utf8(text, &size), *quoted = NULL;
+  json_object *string = valid ? json_object_new_string_len(valid, (int)size) : NULL;
+  const char *json =
+      string ? json_object_to_json_string_ext(string, JSON_C_TO_STRING_NOSLASHESCAPE) : NULL;
+  FILE *out = json ? open_memstream(&quoted, &size) : NULL;
+  if (out) write_without_controls(out, json);
+  bool is_whole = out && !ferror(out);
+  if (out && fclose(out) != 0) is_whole = false;
+  // That wrote a line break after it.
+  const char *copy = is_whole && quoted ? ms_arena_copy(arena, quoted, --size) : NULL;
+  json_object_put(string);
+  free(valid);
+  free(quoted);
+  arena->failed |= !copy;
+  return copy ? (ms_text){copy, size} : ms_text_of("");
+}

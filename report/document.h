@@ -32,6 +32,9 @@ void ms_json_set_text(ms_document *doc, json_object *parent, const char *key, ms
 // For a number or boolean that is JSON already.
 void ms_json_set_literal(ms_document *doc, json_object *parent, const char *key, const char *json);
 
+// The text as a JSON string, for a writer that builds no document. A failure shows in the arena.
+ms_text ms_json_quote(ms_text text, ms_arena *arena);
+
 // For a key that may hold any bytes.
 void ms_json_set_count_at(ms_document *doc, json_object *parent, ms_text key, uint64_t count);
 

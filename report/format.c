@@ -55,11 +55,17 @@ static int write_text(FILE *out, const ms_report *report) {
 
 const ms_format ms_formats[] = {
     {"text", ".txt", .can_annotate = true, .write = write_text},
+    {"chrome", ".trace.json", .is_streamed = true, .kinds = MS__KIND__KIND_TIMELINE,
+     .made_by = "trace", .write = ms_chrome_write},
     {"json", ".json", .write = ms_json_write},
     {"lcov", ".info", .names_files = true, .kinds = MS__KIND__KIND_COVERAGE, .made_by = "cover",
      .write = ms_lcov_write},
     {"callgrind", ".callgrind", .kinds = MS__KIND__KIND_INSN, .made_by = "count",
      .write = ms_callgrind_write},
+    {"pprof", ".pb.gz", .is_binary = true, .kinds = MS__KIND__KIND_PROFILE, .made_by = "profile",
+     .write = ms_pprof_write},
+    {"folded", ".folded", .kinds = MS__KIND__KIND_PROFILE, .made_by = "profile",
+     .write = ms_folded_write},
     {0},
 };
 

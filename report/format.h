@@ -26,6 +26,8 @@ typedef struct ms_format {
   const char *name;
   const char *ending;
   bool can_annotate;
+  bool is_binary;
+  bool is_streamed;    // It may be too large to render in memory first.
   bool names_files;    // Its readers open the sources, so they must be located.
   uint32_t kinds;      // A recording must hold one of these, unless there are none,
   const char *made_by; // and this command makes one that does.

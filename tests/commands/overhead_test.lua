@@ -4,8 +4,8 @@ local shell = require "support.shell"
 local workspace = require "commands.workspace"
 
 local NAMES = {
-  "untraced", "count", "cover", "line_tracepoint", "call_tracepoint", "after_disable",
-  "debug.sethook",
+  "untraced", "count", "cover", "profile", "trace", "line_tracepoint", "call_tracepoint",
+  "after_disable", "debug.sethook",
 }
 
 local LOG = 'local function log(...) io.open("log", "a"):write(...):write("\\n"):close() end\n'
@@ -38,7 +38,7 @@ function tests.test_rows_and_events()
     lu.assertEquals({ row.name, #row.seconds }, { NAMES[i], 3 })
     events[i] = row.events or 0
   end
-  lu.assertEquals(events, { 0, 808, 304, 304, 202, 0, 304 })
+  lu.assertEquals(events, { 0, 808, 304, 0, 202, 304, 202, 0, 304 })
 end
 
 function tests.test_each_row_is_what_it_says_and_the_order_rotates()
@@ -49,7 +49,8 @@ function tests.test_each_row_is_what_it_says_and_the_order_rotates()
       or require "moonscope".instrumented() and "T"
       or is_hooked() and in_created and coroutine.wrap(is_hooked)() and "H" or "-")]])
   work:moonscope("overhead", "--rounds=3", "s.lua")
-  lu.assertEquals(work:read("log"):gsub("\n", ""), "1" .. "-78TT-H" .. "78TT-H-" .. "8TT-H-7")
+  lu.assertEquals(work:read("log"):gsub("\n", ""),
+    "1" .. "-781632TT-H" .. "781632TT-H-" .. "81632TT-H-7")
 end
 
 function tests.test_arg_and_lua_init_are_the_users_and_output_is_shown_once()
