@@ -83,6 +83,7 @@ edit(ldo.c "luaD_seterrorobj(L, status, func);" "<> ms_on_catch(L, L, status);")
 # Sampling.
 edit(ldo.c "lj.status = LUA_OK;" "ms_entry ms_before; ms_on_enter(L, &ms_before); <>")
 edit(ldo.c "return lj.status;" "ms_on_leave(L, &ms_before); <>")
+edit(ldo.c "if (g->panic) {" "<> ms_on_panic();")
 edit(lapi.c "luaD_callnoyield(L, func, nresults);" "ms_call_from_c(L, func, nresults);")
 edit(lmem.c "g->GCdebt += size;" "<> ms_on_allocation(L, size, tag != 0);")
 edit(lmem.c "(g->GCdebt + nsize) - osize;" "<> ms_on_allocation(L, nsize - osize, false);")

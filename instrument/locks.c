@@ -1,6 +1,7 @@
 #include "instrument/locks.h"
 
 #include <signal.h>
+#include <string.h>
 #include <time.h>
 
 #include "include/moonscope.h"
@@ -8,6 +9,11 @@
 enum { PATIENCE_SECONDS = 2 };
 
 static _Thread_local volatile sig_atomic_t locks_held, deferred_signal;
+
+void ms_lock_init(pthread_mutex_t *mutex) {
+  static const pthread_mutex_t unlocked = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+  memcpy(mutex, &unlocked, sizeof unlocked);
+}
 
 void ms_lock(pthread_mutex_t *mutex) {
   locks_held++;
@@ -21,7 +27,7 @@ void ms_unlock(pthread_mutex_t *mutex) {
 
 void ms_unlock_in_child(pthread_mutex_t *mutex) {
   pthread_mutex_unlock(mutex); // This fails, since the owner's id has changed, but it tells TSan.
-  *mutex = MS_UNLOCKED;
+  ms_lock_init(mutex);
   locks_held--;
   deferred_signal = 0;
 }

@@ -6,8 +6,7 @@
 #include <pthread.h>
 #include <stdbool.h>
 
-#define MS_UNLOCKED ((pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP)
-
+void ms_lock_init(pthread_mutex_t *mutex); // They all nest.
 void ms_lock(pthread_mutex_t *mutex);
 void ms_unlock(pthread_mutex_t *mutex);
 

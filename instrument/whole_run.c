@@ -87,9 +87,9 @@ static void after_fork_in_child(void) {
   ms_unlock_in_child(&runs_mutex);
   ms_run *run;
   DL_FOREACH (runs, run) {
-    run->mutex = MS_UNLOCKED;
+    ms_lock_init(&run->mutex);
     run->is_parents = true;
-    if (run->state->timeline) run->state->timeline->mutex = MS_UNLOCKED;
+    if (run->state->timeline) ms_lock_init(&run->state->timeline->mutex);
     ms_engine_renew(run->state->engine);
   }
 }
@@ -116,7 +116,7 @@ bool ms_run_begin(ms_state *state) {
   if (kinds == 0) return true;
   ms_run *run = calloc(1, sizeof *run);
   if (!run) return false;
-  run->mutex = MS_UNLOCKED;
+  ms_lock_init(&run->mutex);
   run->state = state;
   run->meter.kinds = kinds & ~(uint32_t)MS__KIND__KIND_TIMELINE;
   ms_meter_turn(state, &run->meter, run->meter.kinds != 0);

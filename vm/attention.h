@@ -52,6 +52,11 @@ static inline void ms_on_leave(lua_State *L, const ms_entry *before) {
     ms_set_running(before->thread, before->engine, before->outer);
 }
 
+// A panic function may jump out past every entry.
+static inline void ms_on_panic(void) {
+  ms_set_running(NULL, NULL, NULL);
+}
+
 // For lua_call, by which a host may enter Lua with no protection.
 static inline void ms_call_from_c(lua_State *L, StkId function, int n_results) {
   if (l_likely(MS_RELAXED(ms_running_here.thread) == L)) {

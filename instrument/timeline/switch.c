@@ -13,7 +13,7 @@ static __attribute__((noinline)) moonscope_timeline *new_timeline(lua_State *L) 
   if (!tl) return NULL;
   tl->state = state;
   tl->fields_offset = (char *)ms_vm_thread_fields(L) - (char *)L;
-  tl->mutex = MS_UNLOCKED;
+  ms_lock_init(&tl->mutex);
   tl->options.size = sizeof tl->options;
   ms_run_lock(state);
   state->timeline = tl;

@@ -4,6 +4,7 @@
 #include <lualib.h>
 #include <moonscope.h>
 #include <pthread.h>
+#include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -116,6 +117,34 @@ START_TEST(yields_from_a_hook_count_nothing_twice) {
 }
 END_TEST
 
+static jmp_buf after_panic;
+
+static int jump_out(lua_State *L) {
+  (void)L;
+  longjmp(after_panic, 1);
+}
+
+START_TEST(sampling_goes_on_after_a_jump_out_of_a_panic) {
+  lua_State *L = open_state();
+  lua_atpanic(L, jump_out);
+  moonscope_profile_options every_byte = {sizeof every_byte, MOONSCOPE_PROFILE_ALLOC, 0, 1};
+  ck_assert_ptr_null(moonscope_profiler_start(&every_byte));
+  if (setjmp(after_panic) == 0) {
+    luaL_loadstring(L, "error()");
+    lua_call(L, 0, 0);
+  }
+  moonscope_profiler_clear();
+  run(L, "for _ = 1, 10 do local _ = {} end");
+  moonscope_profiler_stop();
+  moonscope_profile *profile = moonscope_profile_take();
+  moonscope_profile_total totals;
+  moonscope_profile_totals(profile, &totals);
+  ck_assert_uint_ge(totals.all.objects, 10);
+  moonscope_profile_free(profile);
+  lua_close(L);
+}
+END_TEST
+
 enum { N_THREADS = 4, RUNS = 200 };
 
 static void *count_sums(void *total) {
@@ -179,6 +208,7 @@ void ms_add_tests(TCase *tests) {
   tcase_add_test(tests, a_host_opens_the_module_itself);
   tcase_add_test(tests, a_count_belongs_to_the_function_that_began_it);
   tcase_add_loop_test(tests, yields_from_a_hook_count_nothing_twice, 0, 4);
+  tcase_add_test(tests, sampling_goes_on_after_a_jump_out_of_a_panic);
   tcase_add_test(tests, states_on_other_os_threads_count_apart);
   tcase_add_test(tests, any_failed_allocation_gives_an_error_or_the_right_count);
 }
