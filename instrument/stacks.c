@@ -62,6 +62,7 @@ static const char *name_of(const ms_stack_frame *frame, char buffer[MS_NAME_BUFF
 static const item *function_of(ms_stacks *stacks, const ms_stack_frame *frame) {
   char buffer[MS_NAME_BUFFER_SIZE];
   const ms_function *function = frame->proto ? ms_vm_function_of(frame->proto) : NULL;
+  if (frame->proto && !function) return NULL; // Memory ran out when it was loaded.
   const ms_source *source = function ? function->source : NULL;
   const char *name = source ? NULL : name_of(frame, buffer);
   XXH128_hash_t key = source ? (XXH128_hash_t){source->key.content.low64 ^ source->key.name.low64,
