@@ -33,7 +33,7 @@ static void arm(const ms_tracing *tracing, ms_slots *slots) {
 }
 
 bool ms_audience_is_due(const ms_tracing *tracing, const ms_proto *proto, const ms_slots *slots) {
-  if (slots->audience && slots->audience->version == tracing->version) return true;
+  if (slots && slots->audience && slots->audience->version == tracing->version) return true;
   for (size_t index = 0; index < tracing->n_members; index++)
     if (is_member(tracing->members[index], proto)) return true;
   return false;

@@ -14,7 +14,7 @@ typedef struct ms_audience {
   moonscope_tracepoint *members[];
 } ms_audience;
 
-// Whether the function will have an audience once it is brought up to date.
+// Whether the function will have an audience once it is brought up to date. `slots` may be NULL.
 bool ms_audience_is_due(const ms_tracing *tracing, const ms_proto *proto, const ms_slots *slots);
 
 // Returns false if memory ran out.

@@ -75,6 +75,10 @@ bool ms_observe_activation(ms_state *state, const ms_proto *proto, ms_slots *slo
   return is_ready;
 }
 
+bool ms_observe_is_traced(const ms_state *state, const ms_proto *proto) {
+  return ms_audience_is_due(&state->tracing, proto, NULL);
+}
+
 void ms_observe_free_function(ms_state *state, ms_function *function, ms_slots *slots) {
   if (slots) free(slots->audience);
   ms_run_lock(state);

@@ -31,6 +31,9 @@ int ms_load_file(const char *path, lua_State *L, lua_Reader reader, void *data, 
 // the slots empty if that changes it. Returns false if memory ran out.
 bool ms_observe_activation(struct ms_state *state, const ms_proto *proto, ms_slots *slots);
 
+// Whether a tracepoint covers a function that could not be activated.
+bool ms_observe_is_traced(const struct ms_state *state, const ms_proto *proto);
+
 // The collector is freeing a function. `slots` is NULL if it was never counted.
 void ms_observe_free_function(struct ms_state *state, struct ms_function *function,
                               ms_slots *slots);

@@ -6,6 +6,7 @@
 #include "vm/edges.h"
 #include "vm/observer.h"
 #include "vm/report.h"
+#include "vm/vm.h"
 
 static bool allocate_slots(Proto *proto) {
   ms_slots *slots = calloc(1, sizeof *slots + ms_slot_count(proto) * sizeof *slots->counts);
@@ -50,12 +51,21 @@ static bool fire(lua_State *L, CallInfo *ci, const Instruction *pc, ms_slots *sl
   return L->hookmask & (LUA_MASKLINE | LUA_MASKCOUNT);
 }
 
+// A meter can say later that it missed counts. A tracepoint has no way to, so the code fails.
+static ms_loop go_on_unseen(lua_State *L, CallInfo *ci, const Instruction *pc) {
+  if (!L->allowhook || G(L)->ms.now.muted || !ms_observe_is_traced(G(L)->ms.state, ci_func(ci)->p))
+    return MS_LOOP_STEPPING;
+  ms_show_pc(ci, pc);
+  ms_cover_registers(L, ci);
+  ms_vm_raise_memory_error(L);
+}
+
 ms_loop ms_take_edge(lua_State *L, CallInfo *ci, const Instruction *pc, uintptr_t edge,
                      unsigned fired, bool is_hooked) {
   Proto *proto = ci_func(ci)->p;
   uint32_t slot = ms_slot_of_key(proto, edge);
   int index = (int)(pc - proto->code);
-  if (!is_active(&G(L)->ms, proto)) return MS_LOOP_STEPPING;
+  if (!is_active(&G(L)->ms, proto)) return go_on_unseen(L, ci, pc);
   ms_slots *slots = ms_slots_of(proto);
   if (fire(L, ci, pc, slots, slot, fired) && !is_hooked) {
     L->oldpc = index;
