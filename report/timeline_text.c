@@ -34,10 +34,11 @@ static void write_head(FILE *out, const ms_report *report, const ms_timeline_fig
   for (size_t i = 0; i < recording->n_timelines; i++)
     if (i == 0 || !filter_alike(timelines[i - 1], timelines[i]))
       write_filters(out, report, timelines[i]);
-  if (f->dropped > 0)
+  if (f->dropped > 0) {
     ms_write_sentence(out, report,
-                      "To drop fewer, raise --capacity or use --min-duration or --keep. The "
-                      "figures by name cover every finished span, kept or not.");
+                      "To drop fewer, raise --capacity or use --min-duration or --keep.");
+    ms_write_sentence(out, report, "The figures by name cover every finished span, kept or not.");
+  }
   if (f->n_unfinished > 0)
     ms_write_sentence(out, report, "%s span%s had not finished.",
                       ms_number_of(f->n_unfinished).digits, ms_plural(f->n_unfinished));

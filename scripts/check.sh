@@ -33,7 +33,10 @@ run_tests() {
     "${@:2}"
 }
 
-configure_strictly() { cmake -S . -B "$1" -DMOONSCOPE_TESTS=ON -DMOONSCOPE_STRICT=ON "${@:2}"; }
+configure_strictly() {
+  cmake -S . -B "$1" -DMOONSCOPE_TESTS=ON -DMOONSCOPE_STRICT=ON \
+    -DNPM_FOLDER="$(cached NPM_FOLDER)" "${@:2}"
+}
 
 test_strict_build() {
   local folder=$build/check/$1

@@ -43,6 +43,8 @@ for list in "$@"; do
   while read -r package kind name || [[ $package ]]; do
     if [[ -z $package || $package == "#"* ]]; then
       continue
+    elif [[ $kind == any-command ]]; then
+      have "$name" || missing+=("$package")
     elif have apt-get; then
       is_installed "$package" || missing+=("$package")
     elif [[ $kind ]]; then

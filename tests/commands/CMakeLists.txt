@@ -2,6 +2,30 @@ foreach(topic counts endings bad_input text overhead cover selection merging rea
   ms_lua_test(commands-${topic} ${topic}_test.lua)
 endforeach()
 
+# Several builds can share one folder of npm packages.
+if(NOT NPM_FOLDER)
+  set(NPM_FOLDER "${PROJECT_BINARY_DIR}/npm" CACHE INTERNAL "")
+endif()
+set(npm_list "${PROJECT_SOURCE_DIR}/scripts/packages/npm.txt")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${npm_list}")
+file(STRINGS "${npm_list}" npm_packages REGEX "^[^#]")
+add_custom_command(OUTPUT "${NPM_FOLDER}/installed"
+  COMMAND npm install --prefix "${NPM_FOLDER}" --no-save --ignore-scripts --no-audit --no-fund
+    --no-update-notifier --prefer-offline ${npm_packages}
+  COMMAND "${CMAKE_COMMAND}" -E touch "${NPM_FOLDER}/installed"
+  DEPENDS "${npm_list}"
+  VERBATIM)
+add_custom_target(npm-packages ALL DEPENDS "${NPM_FOLDER}/installed")
+find_program(FLAMEGRAPH flamegraph.pl PATHS /usr/share/perl5/Devel/NYTProf REQUIRED)
+
+add_executable(seal seal.c)
+target_link_libraries(seal PRIVATE ms_settings ms_recording)
+target_compile_definitions(seal PRIVATE XXH_INLINE_ALL)
+foreach(topic profile_formats timeline_formats profile_and_trace toggle)
+  ms_lua_test(commands-${topic} ${topic}_test.lua
+    SEAL=$<TARGET_FILE:seal> "FLAMEGRAPH=${FLAMEGRAPH}" "NPM_FOLDER=${NPM_FOLDER}")
+endforeach()
+
 # A host that is not sanitized cannot load a library that is.
 if(NOT MOONSCOPE_SANITIZE)
   pkg_check_modules(SYSTEM_LUA REQUIRED IMPORTED_TARGET lua5.4)

@@ -29,6 +29,38 @@ function tests.test_a_forked_child_adds_only_its_own()
   lu.assertEquals(steps_in(work, "fork"), 321)
 end
 
+local function measured(work, ...)
+  local run = work:moonscope(...)
+  lu.assertEquals({ run.status, run.stderr }, { 0, "" })
+  return work:json("out.json")
+end
+
+function tests.test_timelines_of_threads_and_forked_children()
+  local work <close> = prepared()
+  for mode, expected in pairs({ threads = { 12, 120000 }, fork = { 2, 321 } }) do
+    local timeline = measured(work, "trace", "--capacity=256", "-o", "out.json", "--", HOST, mode,
+      "s.lua").timeline
+    local counts = {}
+    for _, row in ipairs(timeline.names) do counts[row.name] = row.count end
+    lu.assertEquals({ timeline.states, counts.step }, expected)
+  end
+end
+
+-- With an interval of 1, every table is a sample.
+function tests.test_profiles_of_threads_and_forked_children()
+  local work <close> = workspace()
+  work:write("s.lua", [[
+    local function step() return {} end
+    function steps(n) for _ = 1, n do step() end end]])
+  for mode, expected in pairs({ threads = 120000, fork = 321 }) do
+    local profile = measured(work, "profile", "--mode=alloc", "--interval=1", "-o", "out.json",
+      "--", HOST, mode, "s.lua").profile.alloc
+    local objects = {}
+    for _, row in ipairs(profile.functions) do objects[row.name] = row.self.objects end
+    lu.assertEquals(objects.step, expected)
+  end
+end
+
 function tests.test_symbols_signals_and_allocator_stay_the_hosts()
   local work <close> = prepared()
   local steps, run = steps_in(work, "own")

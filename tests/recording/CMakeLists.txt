@@ -1,4 +1,4 @@
-add_library(test_sample STATIC sample.c)
+add_library(test_sample STATIC sample.c sample_events.c)
 target_link_libraries(test_sample PUBLIC ms_report PRIVATE ms_settings PkgConfig::CHECK)
 
 foreach(topic summary text histogram output file merge coverage)

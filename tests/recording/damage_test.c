@@ -22,6 +22,14 @@ enum { ROUNDS = 4000, ROOM = 1024 };
 static uint8_t sound[ROOM];
 static size_t size;
 
+static void choose_sound(const Ms__Recording *recording) {
+  ck_assert_int_eq(ms_recording_write(recording, "file"), 0);
+  ms_text file = read_file("file");
+  size = file.size;
+  ck_assert_uint_lt(size, ROOM);
+  memcpy(sound, file.data, size);
+}
+
 static void set_up(void) {
   static sample s, other;
   enter_scratch();
@@ -33,11 +41,7 @@ static void set_up(void) {
   s.columns.edge_flags[3] = MS__EDGE_FLAG__EDGE_FALSE | MS__EDGE_FLAG__EDGE_LINE;
   sample_pack(&s);
   sample_add_source(&s, &other);
-  ck_assert_int_eq(ms_recording_write(&s.recording, "file"), 0);
-  ms_text file = read_file("file");
-  size = file.size;
-  ck_assert_uint_lt(size, ROOM);
-  memcpy(sound, file.data, size);
+  choose_sound(&s.recording);
 }
 
 static bool is_printable(const char *text, size_t length) {
@@ -59,8 +63,8 @@ static int render(const ms_format *format, ms_report report) {
   size_t length;
   int error = ms_render(format, &report, &text, &length);
   ck_assert(error == 0 || error == EBADMSG);
-  if (!error) ck_assert_msg(is_printable(text, length), "%s", text);
-  if (!error && format == ms_format_named("json")) {
+  if (!error && !format->is_binary) ck_assert_msg(is_printable(text, length), "%s", text);
+  if (!error && strstr(format->ending, ".json")) {
     json_object *parsed = json_tokener_parse(text);
     ck_assert_msg(parsed, "%s", text);
     json_object_put(parsed);
@@ -133,10 +137,9 @@ START_TEST(a_cut_with_a_right_checksum_is_survived) {
 }
 END_TEST
 
-START_TEST(corruption_with_a_right_checksum_is_survived) {
+static void try_corruptions(int rounds, size_t outcomes[N_OUTCOMES]) {
   unsigned short seed[3] = {1, 2, 3};
-  size_t outcomes[N_OUTCOMES] = {0};
-  for (int round = 0; round < ROUNDS; round++) {
+  for (int round = 0; round < rounds; round++) {
     uint8_t bytes[ROOM];
     memcpy(bytes, sound, size);
     for (int edits = 1 + round % 3; edits > 0; edits--) {
@@ -146,7 +149,24 @@ START_TEST(corruption_with_a_right_checksum_is_survived) {
     seal(bytes, size);
     outcomes[try_file(bytes, size)]++;
   }
+}
+
+START_TEST(corruption_with_a_right_checksum_is_survived) {
+  size_t outcomes[N_OUTCOMES] = {0};
+  try_corruptions(ROUNDS, outcomes);
   for (int i = 0; i < N_OUTCOMES; i++) ck_assert_uint_gt(outcomes[i], ROUNDS / 20);
+}
+END_TEST
+
+// A streamed writer cannot take back what it has written, so the reader must catch everything.
+START_TEST(damaged_profiles_and_timelines_are_refused_by_the_reader_or_rendered) {
+  choose_sound(sample_events());
+  ck_assert_int_eq(try_file(sound, size), RENDERED);
+  size_t outcomes[N_OUTCOMES] = {0};
+  try_corruptions(ROUNDS / 4, outcomes);
+  ck_assert_uint_gt(outcomes[REFUSED_BY_READER], ROUNDS / 40);
+  ck_assert_uint_gt(outcomes[RENDERED], ROUNDS / 40);
+  ck_assert_uint_eq(outcomes[REFUSED_BY_WRITER], 0);
 }
 END_TEST
 
@@ -156,4 +176,5 @@ void ms_add_tests(TCase *tests) {
   tcase_add_test(tests, every_flipped_bit_is_refused);
   tcase_add_test(tests, a_cut_with_a_right_checksum_is_survived);
   tcase_add_test(tests, corruption_with_a_right_checksum_is_survived);
+  tcase_add_test(tests, damaged_profiles_and_timelines_are_refused_by_the_reader_or_rendered);
 }

@@ -42,6 +42,9 @@ void sample_pack(sample *s);
 // Makes the source of `other` the second of `s`.
 void sample_add_source(sample *s, sample *other);
 
+// A recording with a profile and a timeline that use every field, and no sources.
+const Ms__Recording *sample_events(void);
+
 ProtobufCBinaryData bytes_of(const char *text);
 
 // A fixture that runs each test in a new, empty working directory.
