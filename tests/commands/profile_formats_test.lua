@@ -139,7 +139,8 @@ end
 function tests.test_odd_names_stay_one_frame_each()
   local odd = { functions = {}, nodes = {}, samples = {} }
   for i, name in ipairs({ "a;b", "c 12", "d\ne", "\255\0", "same", "same" }) do
-    odd.functions[i], odd.nodes[i], odd.samples[i] = { name, version = i }, { 0, i }, { i, 0, ms(i) }
+    odd.functions[i] = { name, version = i }
+    odd.nodes[i], odd.samples[i] = { 0, i }, { i, 0, ms(i) }
   end
   local work <close> = prepared(handmade.profile(odd))
   report(work, "-o", "out.folded", "r")
