@@ -5,7 +5,10 @@
 
 #include "instrument/function_names.h"
 #include "instrument/labels.h"
+#include "recording/file.h"
 #include "vm/bytecode.h"
+
+_Static_assert((int)MS_MAX_STACK <= (int)MS_MAX_STACK_DEPTH, "a reader takes every stack");
 
 // An entry of any of the four tables. Whatever its message points to follows it in memory.
 typedef struct ms_stack_item {

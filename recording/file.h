@@ -9,6 +9,7 @@
 
 enum { MS_FORMAT_VERSION = 1 };
 enum { MS_MAGIC_SIZE = 8, MS_CHECKSUM_SIZE = 8, MS_MAX_FILE_SIZE = 1 << 30 };
+enum { MS_MAX_STACK_DEPTH = 512 }; // Some formats spell out the whole stack of each sample.
 enum {
   MS_COUNTER_KINDS = MS__KIND__KIND_INSN | MS__KIND__KIND_OPERAND | MS__KIND__KIND_REGISTER,
   MS_TALLY_KINDS = MS_COUNTER_KINDS | MS__KIND__KIND_COVERAGE,
@@ -20,7 +21,13 @@ enum {
 int ms_recording_write(const Ms__Recording *recording, const char *path);
 
 // Why a recording is refused, where no errno value says so. A damaged one gives EBADMSG.
-enum { MS_FOREIGN_FILE = -1, MS_NEWER_FORMAT = -2, MS_OVERSIZED_FILE = -3, MS_OTHER_OPCODES = -4 };
+enum {
+  MS_FOREIGN_FILE = -1,
+  MS_NEWER_FORMAT = -2,
+  MS_OVERSIZED_FILE = -3,
+  MS_OTHER_OPCODES = -4,
+  MS_OVERDEEP_STACK = -5
+};
 
 // Describes one of those, or an errno value.
 const char *ms_recording_strerror(int error);

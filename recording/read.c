@@ -30,6 +30,7 @@ const char *ms_recording_strerror(int error) {
   case MS_FOREIGN_FILE: return "not a Moonscope recording";
   case MS_NEWER_FORMAT: return "the recording is in a newer format than this Moonscope reads";
   case MS_OVERSIZED_FILE: return "the recording is larger than the limit of 1 GiB";
+  case MS_OVERDEEP_STACK: return "the recording has a stack deeper than the limit of 512 frames";
   case MS_OTHER_OPCODES: return "the recording has other opcodes than those before it";
   case EBADMSG: return "the recording is cut short or damaged";
   default: return strerror(error);
@@ -93,6 +94,16 @@ static bool is_sound(const Ms__Recording *recording) {
   return recording->format_version == MS_FORMAT_VERSION && opcodes_are_names(recording);
 }
 
+static int check_depths(const Ms__Profile *profile, ms_arena *arena) {
+  uint16_t *depths = ms_arena_array(arena, profile->n_nodes + 1, sizeof *depths);
+  if (!depths) return ENOMEM;
+  for (size_t i = 0; i < profile->n_nodes; i++) {
+    depths[i + 1] = depths[profile->nodes[i]->parent] + 1;
+    if (depths[i + 1] > MS_MAX_STACK_DEPTH) return MS_OVERDEEP_STACK;
+  }
+  return 0;
+}
+
 static int unpack(const reader *r, const Ms__Recording **recording) {
   if (r->size < MS_MAGIC_SIZE + MS_CHECKSUM_SIZE) return EBADMSG;
   ProtobufCBinaryData message = {r->size - MS_MAGIC_SIZE - MS_CHECKSUM_SIZE,
@@ -102,7 +113,10 @@ static int unpack(const reader *r, const Ms__Recording **recording) {
   if (le64toh(checksum) != XXH3_64bits(message.data, message.len)) return EBADMSG;
   const Ms__Recording *unpacked = *recording = ms_unpack_recording(message, r->arena);
   if (!unpacked) return r->arena->failed ? ENOMEM : EBADMSG;
-  return is_sound(unpacked) ? 0 : EBADMSG;
+  int error = is_sound(unpacked) ? 0 : EBADMSG;
+  for (size_t i = 0; !error && i < unpacked->n_profiles; i++)
+    error = check_depths(unpacked->profiles[i], r->arena);
+  return error;
 }
 
 int ms_recording_read(const char *path, ms_arena *arena, const Ms__Recording **recording) {
