@@ -1,0 +1,23 @@
+// Stands in for the command's look at the disk, so that no fuzzed path is ever opened.
+#include "cli/project.h"
+#include "cli/unloaded.h"
+
+const char *ms_find_project(const Ms__Recording *recording, ms_arena *arena) {
+  (void)recording;
+  (void)arena;
+  return "/project";
+}
+
+const ms_covered_source *ms_locate_sources(ms_coverage_report *coverage, const char *folder,
+                                           ms_arena *arena) {
+  (void)coverage;
+  (void)folder;
+  (void)arena;
+  return NULL;
+}
+
+bool ms_add_unloaded(ms_merge *merge, const ms_selection *selection) {
+  (void)merge;
+  (void)selection;
+  return true;
+}
