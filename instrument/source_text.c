@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "instrument/state.h"
+#include "recording/source.h"
 
 static void accept_text(ms_source *source, const char *text, size_t size) {
   if (!XXH128_isEqual(XXH3_128bits(text, size), source->key.content)) return;
@@ -21,13 +22,6 @@ void ms_source_recover_from_name(ms_source *source, const char *chunk_name) {
   if (!source->text && chunk_name) accept_text(source, chunk_name, strlen(chunk_name));
 }
 
-// Lua's loader drops a byte-order mark, and a "#" line up to its line break.
-static void accept_file(ms_source *source, const char *text, const char *end) {
-  if (strncmp(text, "\xEF\xBB\xBF", 3) == 0) text += 3;
-  if (*text == '#') text = memchr(text, '\n', (size_t)(end - text));
-  if (text) accept_text(source, text, (size_t)(end - text));
-}
-
 static void recover_from_file(ms_source *source, const char *directory) {
   char *path;
   if (asprintf(&path, "%s/%s", source->name[0] == '/' ? "" : directory, source->name) < 0) return;
@@ -36,7 +30,11 @@ static void recover_from_file(ms_source *source, const char *directory) {
   free(path);
   if (!file) return;
   char *text = calloc((size_t)status.st_size + 1, 1);
-  if (text) accept_file(source, text, text + fread(text, 1, (size_t)status.st_size, file));
+  if (text) {
+    ms_text loaded =
+        ms_text_as_loaded((ms_text){text, fread(text, 1, (size_t)status.st_size, file)});
+    accept_text(source, loaded.data, loaded.size);
+  }
   free(text);
   fclose(file);
 }

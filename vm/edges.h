@@ -56,11 +56,4 @@ static inline int ms_implied_exit(Instruction instruction) {
   return exits[GET_OPCODE(instruction)];
 }
 
-// NULL if the function has never been counted.
-static inline ms_slots *ms_slots_of(const Proto *proto) {
-  uintptr_t counts = proto->ms.slot_offset + ms_key_of_slot(proto, 0);
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  return proto->ms.slot_offset ? (ms_slots *)(counts - offsetof(ms_slots, counts)) : NULL;
-}
-
 #endif

@@ -64,6 +64,7 @@ enum {
 typedef struct ms_proto_fields {
   uint64_t epochs[2]; // By `is_traced`: it may run in that loop while this is the engine's epoch.
   uintptr_t slot_offset; // An edge's key plus this is the address of its slot.
+  ms_slots *slots;       // NULL until it is first counted.
   struct ms_function *function;
 } ms_proto_fields;
 

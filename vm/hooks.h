@@ -8,7 +8,6 @@
 #include <stdlib.h>
 
 #include "vm/attention.h"
-#include "vm/edges.h"
 #include "vm/report.h"
 #include "vm/stage.h"
 
@@ -104,9 +103,9 @@ static inline void ms_on_new_proto(lua_State *L, Proto *proto) {
 static inline void ms_on_free_proto(lua_State *L, Proto *proto) {
   G(L)->GCdebt += MS_PROTO_FIELDS;
   if (proto->ms.function)
-    ms_observe_free_function(G(L)->ms.state, proto->ms.function, ms_slots_of(proto));
+    ms_observe_free_function(G(L)->ms.state, proto->ms.function, proto->ms.slots);
   ms_forget_ignored_places(&G(L)->ms);
-  free(ms_slots_of(proto));
+  free(proto->ms.slots);
 }
 
 // ---- Calls and returns

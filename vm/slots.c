@@ -13,16 +13,17 @@ static bool allocate_slots(Proto *proto) {
   if (!slots) return false;
   slots->function = proto->ms.function;
   slots->proto = proto;
+  proto->ms.slots = slots;
   proto->ms.slot_offset = (uintptr_t)slots->counts - ms_key_of_slot(proto, 0);
   return true;
 }
 
 static __attribute__((noinline)) bool activate(ms_engine *engine, Proto *proto) {
   int programs_errno = errno;
-  bool ready = proto->ms.function && (ms_slots_of(proto) || allocate_slots(proto)) &&
-               ms_observe_activation(engine->state, proto, ms_slots_of(proto));
+  bool ready = proto->ms.function && (proto->ms.slots || allocate_slots(proto)) &&
+               ms_observe_activation(engine->state, proto, proto->ms.slots);
   errno = programs_errno;
-  if (ready) proto->ms.epochs[ms_slots_of(proto)->is_traced] = engine->now.epoch;
+  if (ready) proto->ms.epochs[proto->ms.slots->is_traced] = engine->now.epoch;
   engine->missed_counts |= !ready;
   return ready;
 }
@@ -66,7 +67,7 @@ ms_loop ms_take_edge(lua_State *L, CallInfo *ci, const Instruction *pc, uintptr_
   uint32_t slot = ms_slot_of_key(proto, edge);
   int index = (int)(pc - proto->code);
   if (!is_active(&G(L)->ms, proto)) return go_on_unseen(L, ci, pc);
-  ms_slots *slots = ms_slots_of(proto);
+  ms_slots *slots = proto->ms.slots;
   if (fire(L, ci, pc, slots, slot, fired) && !is_hooked) {
     L->oldpc = index;
     is_hooked = true;
