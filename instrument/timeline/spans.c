@@ -57,6 +57,7 @@ void ms_timeline_write(moonscope_timeline *tl, const ms_open_span *span, ms_ring
     outermost->n_waiting = MIN(events_after(event) + 1 + outermost->n_waiting, UINT32_MAX);
   }
   ms_ring_write(ring, event);
+  if (!text) return;
   for (size_t index = 0, at = 0; index < events_after(event); index++, at += MS_TEXT_PER_EVENT) {
     uint64_t words[3] = {0};
     memcpy(words, text + at, MIN(event.value - at, sizeof words));

@@ -33,10 +33,6 @@ bool moonscope_parse_keep(const char *text, moonscope_timeline_options *options)
   return ms_parse_keep(text, &options->keep_over, &options->keep_percentile);
 }
 
-static uint64_t capacity_of(const ms_ring *ring) {
-  return ring->slots ? ring->mask + 1 : 0;
-}
-
 // Takes over `slots`, and moves the newest events there.
 static void move_ring(ms_ring *ring, ms_ring_slot *slots, uint64_t capacity) {
   uint64_t next = MS_READ(ring->next),
@@ -52,7 +48,7 @@ static void move_ring(ms_ring *ring, ms_ring_slot *slots, uint64_t capacity) {
 static bool make_room(moonscope_timeline *tl, uint64_t capacity, bool is_selective) {
   ms_ring *rings[] = {&tl->ring, &tl->waiting};
   for (int index = 0; index < 1 + is_selective; index++) {
-    if (capacity_of(rings[index]) == capacity) continue;
+    if (rings[index]->slots && rings[index]->mask == capacity - 1) continue;
     ms_ring_slot *slots = calloc(capacity, sizeof *slots);
     if (!slots) return false;
     if (index == 0) tl->first_whole = MAX(tl->first_whole, ms_ring_oldest(&tl->ring));

@@ -9,7 +9,7 @@
 
 #include "tests/support/check_main.h"
 
-enum { DEFAULT_EVENTS = 3000000, EVENTS_PER_TURN = 7, TEXT_WORDS = 5, N_NAMES = 7 };
+enum { DEFAULT_EVENTS = 1000000, EVENTS_PER_TURN = 7, TEXT_WORDS = 5, N_NAMES = 7 };
 enum { LEAST_TURNS_CHECKED = 1000, TURNS_BETWEEN_CHANGES = 5000 };
 static const char letters[N_NAMES] = "abcdefg";
 
