@@ -14,7 +14,7 @@
 extern "C" {
 #endif
 
-#include <lua.h>
+#include "lua.h"
 
 #define MOONSCOPE_API __attribute__((visibility("default")))
 
@@ -455,7 +455,7 @@ typedef enum moonscope_value_type {
 
 typedef struct moonscope_value {
   moonscope_value_type type;
-  union {
+  __extension__ union { // C99 has no unnamed members.
     int64_t integer;
     double number;
     bool boolean;

@@ -26,7 +26,7 @@ typedef struct naming {
   const ms_vm_local *locals[MAXARG_A + 1];
 } naming;
 
-static const value unknown = {UNKNOWN};
+static const value unknown = {.state = UNKNOWN};
 
 static value named(const char *name) {
   if (!*name) return unknown;
