@@ -4,7 +4,7 @@ foreach(file lua.c lprefix.h)
   configure_file("${LUA_SOURCE_DIR}/${file}" upstream/${file} COPYONLY)
 endforeach()
 
-add_executable(moonscope-lua main.c repeatable_heap.c signals.c state.c)
+add_executable(moonscope-lua about.c main.c repeatable_heap.c signals.c state.c)
 target_include_directories(moonscope-lua SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/upstream")
 target_compile_definitions(moonscope-lua PRIVATE LUA_USE_READLINE)
 target_link_libraries(moonscope-lua PRIVATE ms_settings ms_runtime PkgConfig::READLINE)

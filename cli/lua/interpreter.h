@@ -5,6 +5,9 @@
 #include <lua.h>
 #include <signal.h>
 
+// Exits if the first argument is --help or --version.
+void ms_answer_long_option(int argc, char **argv);
+
 lua_State *ms_new_state(void);
 void ms_open_libraries(lua_State *L);
 int ms_set_interrupt_action(int signal, const struct sigaction *action);
