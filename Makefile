@@ -4,6 +4,7 @@ JOBS = $(shell nproc)
 MOONSCOPE_LUA_SOURCE ?=
 STAGES =
 BENCH =
+PREFIX ?= /usr/local
 
 MAKEFLAGS += --no-print-directory
 INSTALL = scripts/install-packages.sh $(patsubst %,scripts/packages/%.txt,$(1))
@@ -12,7 +13,7 @@ CONFIGURE = cmake -S . -B "$(BUILD)" \
 COMPILE = cmake --build "$(BUILD)" --parallel $(JOBS)
 CHECK = BUILD="$(BUILD)" JOBS=$(JOBS) scripts/check.sh
 
-.PHONY: all setup demo with-tests test test-all bench format clean reconfigure
+.PHONY: all setup demo install package with-tests test test-all bench format clean reconfigure
 .NOTPARALLEL:
 
 all: $(BUILD)/Makefile
@@ -26,6 +27,13 @@ setup:
 
 demo: setup all
 	$(BUILD)/bin/moonscope count examples/word_frequency.lua
+
+# CMake reads DESTDIR from the environment. Not every shell expands the ~ in PREFIX=~/.local.
+install: all
+	@cmake --install "$(BUILD)" --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
+
+package: all
+	@cd "$(BUILD)" && cpack
 
 with-tests:
 	@$(call INSTALL,build test)

@@ -96,7 +96,9 @@ endif()
 message(STATUS "Lua ${LUA_RELEASE}: ${LUA_SOURCE_DIR}")
 
 # scripts/check.sh reads these from the cache.
-set(LUA_SOURCE_DIR "${LUA_SOURCE_DIR}" CACHE INTERNAL "")
-set(LUA_RELEASE "${LUA_RELEASE}" CACHE INTERNAL "")
+if(PROJECT_IS_TOP_LEVEL)
+  set(LUA_SOURCE_DIR "${LUA_SOURCE_DIR}" CACHE INTERNAL "")
+  set(LUA_RELEASE "${LUA_RELEASE}" CACHE INTERNAL "")
+endif()
 
 include(LuaSettings)

@@ -13,12 +13,3 @@ target_compile_definitions(ms_vm PRIVATE $<$<NOT:$<BOOL:${MOONSCOPE_PROBES}>>:MS
 # opcode's dispatch apart, which is what lets the processor predict it.
 set_source_files_properties(lua_core.c PROPERTIES COMPILE_OPTIONS
   "-fvisibility=default;-fno-semantic-interposition;-fno-plt;$<$<C_COMPILER_ID:GNU>:-fno-crossjumping;-fno-gcse>")
-
-# Lua's public headers: all of it that a host, or the rest of Moonscope, can see.
-set(public_headers "${PROJECT_BINARY_DIR}/include")
-foreach(header lua.h luaconf.h lauxlib.h lualib.h)
-  configure_file("${LUA_SOURCE_DIR}/${header}" "${public_headers}/${header}" COPYONLY)
-endforeach()
-add_library(ms_lua_headers INTERFACE)
-target_include_directories(ms_lua_headers SYSTEM INTERFACE "${public_headers}")
-target_link_libraries(ms_lua_headers INTERFACE lua_upstream_settings)
