@@ -5,7 +5,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 readonly build=${BUILD:-build} jobs=${JOBS:-$(nproc)}
-readonly default_stages=(format luacheck shellcheck tidy sanitize threads releases)
+readonly default_stages=(format luacheck shellcheck layers tidy package sanitize threads releases)
+readonly other_stages=(clang unprivileged arm64)
 readonly tested_releases=(5.4.4 5.4.7 5.4.9)
 
 # Leaves out every build folder and copy of Lua, and so all generated and upstream code.
@@ -56,6 +57,19 @@ test_threads() {
   TSAN_OPTIONS=halt_on_error=1 run_tests "$folder" --label-regex threads
 }
 
+# The C tests only, which are the targets named test-NAME.
+test_arm64() {
+  local folder=$build/check/arm64 sysroot names
+  sysroot=$(realpath -m "$folder-sysroot")
+  scripts/install-packages.sh scripts/packages/arm64.txt
+  scripts/sysroot.sh arm64 "$sysroot"
+  configure_strictly "$folder" --toolchain "$PWD/cmake/Arm64Toolchain.cmake" \
+    -DCMAKE_SYSROOT="$sysroot" -DMOONSCOPE_LUA_SOURCE="$(cached LUA_SOURCE_DIR)"
+  cmake --build "$folder" --parallel "$jobs"
+  names=$(cmake --build "$folder" --target help | sed -n 's/^\.\.\. test-//p' | paste -sd '|')
+  run_tests "$folder" --tests-regex "^($names)\$"
+}
+
 test_other_releases() {
   local release
   for release in "${tested_releases[@]}"; do
@@ -78,10 +92,19 @@ run_stage() {
         -DMOONSCOPE_LUA_SOURCE="$(cached LUA_SOURCE_DIR)"
       ;;
     threads) test_threads ;;
+    layers) scripts/check-layers.sh "$(cached LUA_SOURCE_DIR)" ;;
+    package) JOBS=$jobs tests/package/run.sh "$(cached LUA_SOURCE_DIR)" ;;
+    clang)
+      test_strict_build "$1" -DCMAKE_C_COMPILER=clang \
+        -DMOONSCOPE_LUA_SOURCE="$(cached LUA_SOURCE_DIR)"
+      ;;
+    unprivileged) JOBS=$jobs scripts/test-unprivileged.sh ;;
+    arm64) test_arm64 ;;
     releases) test_other_releases ;;
     lua-*) test_strict_build "$1" -DMOONSCOPE_LUA_RELEASE="${1#lua-}" ;;
     *)
-      echo "There is no stage '$1'. The stages: ${default_stages[*]} ${tested_releases[*]/#/lua-}" >&2
+      echo "There is no stage '$1'. The stages: ${default_stages[*]} ${other_stages[*]}" \
+        "${tested_releases[*]/#/lua-}" >&2
       exit 2
       ;;
   esac
