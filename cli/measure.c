@@ -70,7 +70,8 @@ static bool report_on(const ms_options *options, ms_merge *merge, const ms_run_f
   bool is_empty = ms_merge_is_empty(merge) || has_failed_at_once(options, merge, wait_status);
   if (!is_empty && toggle && !ms_toggle_has_news(toggle, merge)) {
     if (toggle->reported.duration == 0)
-      ms_complain("nothing was profiled: no SIG%s came", sigabbrev_np(options->toggle_signal));
+      ms_complain("nothing was profiled: no SIG%s started it",
+                  sigabbrev_np(options->toggle_signal));
     complain_of_missing(folder);
     return true;
   }

@@ -90,7 +90,8 @@ function tests.test_with_no_signal_nothing_is_written()
   work:write("s.lua", "os.exit(3)")
   lu.assertEquals(work:run({ shell.moonscope, "profile", "--toggle-signal=sighup", "-o", "out.txt",
     "s.lua" }),
-    { status = 3, stdout = "", stderr = "moonscope: nothing was profiled: no SIGHUP came\n" })
+    { status = 3, stdout = "",
+      stderr = "moonscope: nothing was profiled: no SIGHUP started it\n" })
   lu.assertFalse(work:has("out.txt"))
 end
 
