@@ -256,8 +256,7 @@ moonscope_tracepoint *moonscope_tracepoint_new_lua(lua_State *L, unsigned events
   moonscope_tracepoint *tp =
       moonscope_tracepoint_new(L, events & MOONSCOPE_LUA_EVENTS, NULL, &disable_marker);
   lua_insert(L, -3);
-  ms_vm_set_anchor(L, -2, &tp->callback.lua_function);
-  ms_vm_set_anchor(L, -1, &tp->callback.lua_argument);
+  ms_vm_set_lua_callback(L, &tp->callback);
   lua_setiuservalue(L, -3, ARGUMENT_VALUE);
   lua_setiuservalue(L, -2, FUNCTION_VALUE);
   return tp;

@@ -112,11 +112,21 @@ bool ms_call_lua_callback(lua_State *L, ms_callback *callback) {
   StkId function = MS_STACK(L->top);
   memcpy(s2v(function), callback->lua_function.value, sizeof(TValue));
   memcpy(s2v(function + 1), callback->lua_argument.value, sizeof(TValue));
-  MS_STACK(L->top) = function + 2;
-  CallInfo *ci = begin_call(L, function, LUA_MULTRET);
-  if (ci) {
+  const Proto *proto = callback->small_code;
+  if (l_likely(proto)) {
+    CallInfo *ci = L->ci = L->base_ci.next;
+    MS_STACK(ci->func) = function;
+    MS_STACK(L->top) = MS_STACK(ci->top) = function + 1 + proto->maxstacksize;
+    ci->nresults = LUA_MULTRET;
     ci->callstatus = CIST_FRESH;
-    execute(L, ci, plain_loop);
+    ms_handoff handoff;
+    handoff.pc = ci->u.l.savedpc = proto->code; // Nothing can be due at its start.
+    handoff.first_edge = 0;
+    plain_loop(L, ci, &handoff);
+    if (l_unlikely(handoff.pc)) run_loops(L, &handoff);
+  } else {
+    MS_STACK(L->top) = function + 2;
+    luaD_call(L, function, LUA_MULTRET);
   }
   StkId result = MS_STACK(L->stack) + 1;
   return result < MS_STACK(L->top) && ttislightuserdata(s2v(result)) &&

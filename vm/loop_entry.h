@@ -11,7 +11,7 @@ uintptr_t edge, slot_offset;
 uint64_t epoch = G(L)->ms.now.epoch;
 
 // Coming from another loop, skip the function's start, so that no hook fires twice.
-if (l_unlikely(handoff->pc)) {
+if (handoff->pc) {
   pc = handoff->pc;
   handoff->pc = NULL;
   cl = ci_func(ci);

@@ -25,8 +25,22 @@ void ms_vm_set_code_anchor(lua_State *L, int index, ms_anchor *anchor) {
   memcpy(anchor->value, &code, sizeof code);
 }
 
+void ms_vm_set_lua_callback(lua_State *L, ms_callback *callback) {
+  ms_vm_set_anchor(L, -2, &callback->lua_function);
+  ms_vm_set_anchor(L, -1, &callback->lua_argument);
+  const Proto *code = ms_vm_proto_at(L, -2);
+  // Lua never shrinks a stack below LUA_MINSTACK.
+  bool is_small =
+      code && !code->is_vararg && code->numparams <= 1 && code->maxstacksize < LUA_MINSTACK - 1;
+  callback->small_code = is_small ? code : NULL;
+}
+
 static ms_stage *new_stage(lua_State *L, ms_stage *outer) {
   lua_State *thread = lua_newthread(L);
+  // Lua keeps a thread's first frame for good. If there is no memory for it, the error is L's.
+  CallInfo *frame = thread->base_ci.next = luaM_new(L, CallInfo);
+  *frame = (CallInfo){.previous = &thread->base_ci};
+  thread->nci++;
   ms_stage *stage = calloc(1, sizeof *stage);
   if (!stage) luaM_error(L);
   lua_sethook(thread, NULL, 0, 0);

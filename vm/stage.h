@@ -15,7 +15,11 @@ typedef struct ms_callback {
   bool (*function)(lua_State *L, ms_event *event, void *data);
   void *data;
   ms_anchor lua_function, lua_argument;
+  const ms_proto *small_code; // Its code, if that takes one value at most and fits any stack.
 } ms_callback;
+
+// Takes a callback's Lua function and argument from the top of the stack, and leaves them there.
+void ms_vm_set_lua_callback(lua_State *L, ms_callback *callback);
 
 // Makes the first stage, if there is none. May raise a memory error.
 void ms_vm_prepare_stage(lua_State *L);
