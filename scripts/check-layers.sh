@@ -24,7 +24,7 @@ may_include() {
   local rule=${allowed[$folder]}
   for path in "${file%/*}/$name" "$name" "include/$name"; do
     [[ -f $path ]] || continue
-    path=$(realpath --relative-to . "$path")
+    [[ $path != *./* ]] || path=$(realpath --relative-to . "$path")
     [[ $path == "$folder"/* || $rule == *"\`${path%%/*}/\`"* ]]
     return
   done
