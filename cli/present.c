@@ -59,7 +59,9 @@ static bool passes_gate(ms_limit least, ms_fraction lines) {
 static int present_with_coverage(const ms_options *options, ms_merge *merge, const char *script,
                                  int default_fd, ms_arena *arena) {
   char script_path[PATH_MAX];
-  ms_selection selection = {options->include, options->exclude, ms_find_project(&merge->sum, arena),
+  const char *folder = ms_find_project(&merge->sum, arena);
+  ms_selection selection = {ms_with_real_globs(options->include, folder, arena),
+                            ms_with_real_globs(options->exclude, folder, arena), folder,
                             script ? realpath(script, script_path) : NULL};
   if (selection.include && !ms_add_unloaded(merge, &selection)) return REFUSED;
   ms_coverage_report coverage;
@@ -73,6 +75,8 @@ static int present_with_coverage(const ms_options *options, ms_merge *merge, con
   if (stale)
     ms_complain("where several versions of a file ran, such as %s, only the one on disk is written",
                 stale->named.name.data);
+  if (options->format->names_files && coverage.n_sources == 0)
+    ms_complain("the report is empty: no file is listed; --include chooses what is");
   error = ms_deliver(options, report, default_fd);
   return error || passes_gate(options->fail_under, coverage.totals[MS_LINES]) ? error : REFUSED;
 }

@@ -1,12 +1,13 @@
 #include "cli/project.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "recording/path.h"
+
+#define GLOB_SPECIALS "*?[\\"
 
 enum { LONGEST_FIRST_LINE = 4096 };
 
@@ -27,6 +28,40 @@ const char *ms_find_project(const Ms__Recording *recording, ms_arena *arena) {
   if (!getcwd(here, sizeof here)) return recorded;
   if (access(recorded, F_OK) == 0 && !has_files_here(recording, arena)) return recorded;
   return ms_text_printf(arena, "%s", here).data;
+}
+
+const char *ms_find_glob_start(const char *pattern, const char *folder, char start[PATH_MAX],
+                               ms_arena *arena) {
+  ms_text fixed = {pattern, strcspn(pattern, GLOB_SPECIALS)};
+  if (pattern[fixed.size] != '\0') fixed = ms_path_parent(fixed);
+  if (fixed.size == 0 && *pattern == '/') return NULL; // Never the whole disk.
+  const char *path = ms_path_of_name(fixed, ms_text_of(folder), arena).data;
+  return realpath(path, start) ? pattern + fixed.size : NULL;
+}
+
+// NULL if the glob is real as it stands, or leads nowhere.
+static const char *real_pattern(const char *pattern, const char *folder, ms_arena *arena) {
+  char start[PATH_MAX], escaped[2 * PATH_MAX], *end = escaped;
+  const char *rest = ms_find_glob_start(pattern, folder, start, arena);
+  if (!rest || rest == pattern) return NULL;
+  ms_text spelt = ms_path_of_name((ms_text){pattern, rest - pattern}, ms_text_of(folder), arena);
+  if (strcmp(spelt.data, start) == 0) return NULL;
+  for (const char *next = start; *next; next++) {
+    if (strchr(GLOB_SPECIALS, *next)) *end++ = '\\';
+    *end++ = *next;
+  }
+  return ms_text_join((ms_text){escaped, end - escaped}, "", ms_text_of(rest), arena).data;
+}
+
+const ms_glob *ms_with_real_globs(const ms_glob *globs, const char *folder, ms_arena *arena) {
+  for (const ms_glob *given = globs; given; given = given->next) {
+    const char *pattern = real_pattern(given->pattern, folder, arena);
+    ms_glob *real = pattern ? ms_arena_take(arena, sizeof *real) : NULL;
+    if (!real) continue;
+    *real = (ms_glob){pattern, globs};
+    globs = real;
+  }
+  return globs;
 }
 
 static bool holds_text(const char *path, ms_text text) {

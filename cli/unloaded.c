@@ -10,6 +10,7 @@
 #include "cli/child.h"
 #include "cli/installation.h"
 #include "cli/message.h"
+#include "cli/project.h"
 #include "cli/run_folder.h"
 #include "recording/path.h"
 #include "report/coverage.h"
@@ -44,19 +45,11 @@ static void consider(search *s, const char *path) {
   s->n_found++;
 }
 
-// The real path of the part of a glob that has no wildcard. False if there is no such thing.
-static bool find_start(search *s, const char *pattern, char start[PATH_MAX]) {
-  ms_text fixed = {pattern, strcspn(pattern, "*?[\\")};
-  if (pattern[fixed.size] != '\0') fixed = ms_path_parent(fixed);
-  if (fixed.size == 0 && *pattern == '/') return false; // Never the whole disk.
-  return realpath(ms_path_of_name(fixed, ms_text_of(s->selection->folder), &s->arena).data, start);
-}
-
 // Links are not followed, so every path is real. A file that a glob names outright need not end in
 // ".lua", and a hidden one is found only so.
 static void walk(search *s, const char *pattern) {
   char start[PATH_MAX];
-  if (!find_start(s, pattern, start)) return;
+  if (!ms_find_glob_start(pattern, s->selection->folder, start, &s->arena)) return;
   FTS *tree = fts_open((char *[]){start, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
   s->arena.failed |= !tree;
   for (FTSENT *entry; tree && (entry = fts_read(tree));) {

@@ -48,6 +48,32 @@ function tests.test_globs()
     "/usr/.*/argparse.lua")
 end
 
+function tests.test_a_glob_may_start_with_a_link_or_a_parent_folder()
+  local work <close> = prepared()
+  work:write("odd[1]/m.lua", "return 1")
+  work:run({ "ln", "-s", "src", "lib" })
+  work:run({ "ln", "-s", "odd[1]", "even" })
+  local in_src = { "src/deep/never.lua", "src/used.lua" }
+  for _, case in ipairs({
+    { in_src, "--include=lib" },
+    { in_src, "--include=bin/../src/*.lua" },
+    { in_src, "--include", work:path("src/loop/src") },
+    { { "odd[1]/m.lua" }, "--include=even/*" },
+    { { "main.lua" }, "--exclude=lib" },
+  }) do
+    case[#case + 1] = "main.lua"
+    lu.assertEquals(work:coverage("cover", table.unpack(case, 2)).names, case[1], case[2])
+  end
+  local run = work:sh('cd bin && "$MOONSCOPE" cover --include ../src -- lua ../src/used.lua')
+  lu.assertStrContains(run.stderr, "Covered 1 of 4 lines")
+end
+
+function tests.test_an_empty_lcov_file_is_not_written_silently()
+  local work <close> = prepared()
+  local run = work:moonscope("cover", "--include=scr", "-o", "lcov.info", "main.lua")
+  lu.assertStrMatches(run.stderr, "moonscope: the report is empty[^\n]*\n")
+end
+
 function tests.test_a_file_never_loaded_is_at_zero_and_is_not_run()
   local work <close> = prepared()
   work:write("src/broken.lua", "return +")
