@@ -65,6 +65,13 @@ static bool move_in(const ms_child *child) {
   return !child->directory || chdir(child->directory) == 0;
 }
 
+static const char *advice_on(const char *name, int error) {
+  if (ms_is_lua_name(ms_text_of(name)) && access(name, R_OK) == 0)
+    return "; a script needs no '--' before it";
+  bool is_here = error == ENOENT && !strchr(name, '/') && access(name, X_OK) == 0;
+  return is_here ? "; a command in this folder needs './' before it" : "";
+}
+
 static _Noreturn void become(const ms_child *child, pid_t parent,
                              const ms_signal_settings *original) {
   // SIGKILL cannot be forwarded, but whoever sends it means the program too.
@@ -74,9 +81,7 @@ static _Noreturn void become(const ms_child *child, pid_t parent,
   const char *name = child->argv[0];
   if (move_in(child)) execvp(name, (char *const *)child->argv);
   int error = errno;
-  bool is_script = ms_is_lua_name(ms_text_of(name)) && access(name, R_OK) == 0;
-  ms_complain("cannot run %s: %s%s", name, strerror(error),
-              is_script ? "; a script needs no '--' before it" : "");
+  ms_complain("cannot run %s: %s%s", name, strerror(error), advice_on(name, error));
   _exit(error == ENOENT ? MS_EXIT_NOT_FOUND : MS_EXIT_CANNOT_RUN);
 }
 

@@ -10,6 +10,7 @@
 #include "cli/message.h"
 #include "recording/file.h"
 #include "recording/output.h"
+#include "recording/path.h"
 
 static int complain_of(const char *path, int error) {
   if (error) ms_complain("cannot write %s: %s", *path ? path : "''", strerror(error));
@@ -28,10 +29,18 @@ static bool check_is_no_recording(const char *path) {
   return false;
 }
 
+// An option whose value was forgotten takes the script's name.
+static bool check_is_no_source(const char *path) {
+  if (!path || !ms_is_lua_name(ms_text_of(path))) return true;
+  ms_complain("will not write %s: it is named as Lua source", path);
+  return false;
+}
+
 int ms_check_outputs(const ms_options *options, const char *input, const char *role) {
   if (!check_is_no_recording(options->output) || !ms_check_spares(options->output, input, role) ||
       !ms_check_spares(options->save, input, role) ||
-      !ms_check_spares(options->output, options->save, "given to both -o and --save"))
+      !ms_check_spares(options->output, options->save, "given to both -o and --save") ||
+      !check_is_no_source(options->output) || !check_is_no_source(options->save))
     return MS_EXIT_USAGE;
   const char *paths[] = {options->output, options->save};
   for (size_t i = 0; i < sizeof paths / sizeof *paths; i++)

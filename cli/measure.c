@@ -129,8 +129,33 @@ static int check_outputs(const ms_options *options) {
                           options->is_any_command ? "the command" : "the script");
 }
 
+static bool names_lua_file(const ms_glob *glob) {
+  return glob && ms_is_lua_name(ms_text_of(glob->pattern)) && access(glob->pattern, F_OK) == 0;
+}
+
+// The shell turns `--include src/*.lua -- busted` into one file to list, and another to run.
+static bool has_expanded_glob(const ms_options *options) {
+  const char **word = options->operands;
+  while (*word && ms_is_lua_name(ms_text_of(*word))) word++;
+  if (word == options->operands || !*word || strcmp(*word, "--") != 0) return false;
+  return names_lua_file(options->include) || names_lua_file(options->exclude);
+}
+
+static int check_script(const ms_options *options) {
+  const char *script = options->operands[0];
+  if (has_expanded_glob(options)) {
+    ms_complain("%s stands before '--' and belongs to no option; quote each glob", script);
+    return MS_EXIT_USAGE;
+  }
+  bool is_bare_word = !strpbrk(script, "./") && strcmp(script, "-") != 0;
+  if (!is_bare_word || access(script, F_OK) == 0) return 0;
+  ms_complain("cannot open %s: %m; a command needs '--' before it", script);
+  return EXIT_FAILURE;
+}
+
 int ms_measure_program(const ms_options *options, uint32_t kinds) {
   int status = check_outputs(options);
+  if (!status && !options->is_any_command) status = check_script(options);
   if (status) return status;
   if (!ms_pass_settings(options)) return EXIT_FAILURE;
   if (options->repeatable && !make_children_repeatable()) return EXIT_FAILURE;

@@ -54,11 +54,35 @@ function tests.test_usage_errors()
   lu.assertEquals(work:read("s.lua"), "print('ran')")
 end
 
+function tests.test_an_option_without_its_value_does_not_replace_a_source()
+  local work <close> = prepared()
+  work:write("lint.lua", "print('ran')")
+  work:write("input.lua", "print('ran')")
+  for _, option in ipairs({ "-o", "--save" }) do
+    local run = work:moonscope("cover", option, "lint.lua", "input.lua")
+    assert_refused(work, run, 2, "will not write lint.lua")
+    lu.assertEquals(work:read("lint.lua"), "print('ran')")
+  end
+end
+
+function tests.test_a_glob_that_the_shell_expanded_runs_nothing()
+  local work <close> = prepared()
+  work:write("src/a.lua", "print('ran')")
+  work:write("src/b.lua", "print('ran')")
+  for _, option in ipairs({ "--include", "--exclude" }) do
+    local run = work:sh('"$MOONSCOPE" cover ' .. option .. " src/*.lua -- true")
+    assert_refused(work, run, 2, "quote each glob")
+  end
+  local run = work:moonscope("cover", "--include", "src/*.lua", "src/b.lua", "--", "x")
+  lu.assertEquals({ run.status, run.stdout }, { 0, "ran\n" })
+end
+
 function tests.test_a_script_that_cannot_start()
   local work <close> = prepared()
   work:write("broken.lua", "print('ran') +")
   for script, cause in pairs({
     ["none.lua"] = "cannot open none.lua",
+    busted = "a command needs '--' before it",
     ["broken.lua"] = "broken.lua:1: unexpected symbol",
     ["."] = "Is a directory",
   }) do

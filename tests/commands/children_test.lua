@@ -33,7 +33,9 @@ end
 function tests.test_a_command_that_cannot_start_or_runs_no_lua()
   local work <close> = workspace()
   work:write("s.lua", "")
+  work:run({ "install", "s.lua", "tests.sh" })
   for _, case in ipairs({
+    { 127, "needs './' before it", "tests.sh" },
     { 127, "cannot run no-such-command: No such file", "no-such-command" },
     { 127, "a script needs no '--'", "s.lua" },
     { 126, "cannot run ./s.lua: Permission denied", "./s.lua" },
