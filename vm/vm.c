@@ -34,6 +34,12 @@ size_t ms_vm_heap_bytes(lua_State *L) {
   return gettotalbytes(G(L));
 }
 
+bool ms_vm_has_only_c_frames(lua_State *L) {
+  CallInfo *ci = L->ci;
+  while (ci && !isLua(ci)) ci = ci->previous;
+  return !ci && L == G(L)->mainthread;
+}
+
 void ms_vm_each_proto(lua_State *L, void (*visit)(const Proto *proto, void *data), void *data) {
   for (GCObject *object = G(L)->allgc; object; object = object->next)
     if (object->tt == LUA_VPROTO && !isdead(G(L), object)) visit(gco2p(object), data);

@@ -39,6 +39,9 @@ _Noreturn void ms_vm_raise_memory_error(lua_State *L);
 // A chunk's name as Lua's messages show it.
 void ms_vm_short_source(char out[LUA_IDSIZE], const char *source);
 
+// Whether L is the main thread, and no Lua function is running on it.
+bool ms_vm_has_only_c_frames(lua_State *L);
+
 // The running frame's position on the stack.
 ptrdiff_t ms_vm_running_position(lua_State *L);
 

@@ -88,10 +88,17 @@ static __attribute__((noinline)) void follow_pause(moonscope_timeline *tl, const
   if (span) ms_spans_end(tl, thread, span);
 }
 
+// An interpreter sets itself up, and runs everything, in C functions that have no names.
+static inline bool is_hosts_own(const ms_event *event) {
+  lua_State *L = event->thread;
+  return event->type == MS_EVENT_C_CALL && ms_vm_has_only_c_frames(L) &&
+         !ms_c_function_name(L, event->frame);
+}
+
 static bool on_event(lua_State *stage, moonscope_event *event, void *tl) {
   (void)stage;
   if (event->type & (MS_EVENT_CALL | MS_EVENT_C_CALL)) {
-    begin_call(tl, event);
+    if (!is_hosts_own(event)) begin_call(tl, event);
   } else if (event->type & (MS_EVENT_RETURN | MS_EVENT_C_RETURN)) {
     end_call(tl, event);
   } else {
