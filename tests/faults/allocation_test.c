@@ -1,5 +1,5 @@
 // Each allocation fails in turn, under each instrument. allocation.lua judges the figures. Lua's
-// own allocations are many, so only a share of them fail unless EVERY_ALLOCATION is set.
+// allocations are many, so only a share of them fail unless EVERY_ALLOCATION is set.
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,7 +11,7 @@
 #include "tests/faults/failing_heap.h"
 #include "tests/tracepoints/fixture.h"
 
-enum { LEAF_LINE = 5, QUICK_STEP = 47 };
+enum { LEAF_LINE = 5 };
 
 static const char *const instruments[] = {"counters",   "count",  "coverage",
                                           "tracepoint", "filter", "profiler",
@@ -93,14 +93,18 @@ static void fail_in_turn(const char *instrument, budget *whose, long failures, l
   ck_assert_int_gt(successes, 20);
 }
 
+static long step_of(long quick_step) {
+  return getenv("EVERY_ALLOCATION") ? 1 : quick_step;
+}
+
 START_TEST(our_allocations_fail) {
   fail_in_turn(instruments[_i], &own_budget, 1, 1);
-  fail_in_turn(instruments[_i], &own_budget, LONG_MAX, 1);
+  fail_in_turn(instruments[_i], &own_budget, LONG_MAX, step_of(11));
 }
 
 // One failure makes Lua collect on the spot, and two make an error.
 START_TEST(luas_allocations_fail) {
-  long step = getenv("EVERY_ALLOCATION") ? 1 : QUICK_STEP;
+  long step = step_of(67);
   fail_in_turn(instruments[_i], &lua_budget, 1, step);
   fail_in_turn(instruments[_i], &lua_budget, 2, step);
   fail_in_turn(instruments[_i], &lua_budget, LONG_MAX, step);

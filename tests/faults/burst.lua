@@ -21,7 +21,7 @@ local function run_all(path)
   ms.timeline.start({ calls = true, capacity = 512, keep = "p50" })
   ms.count(watcher.with, watcher, function()
     for _, name in ipairs({ "counters", "count", "tracepoint", "filter" }) do run(name) end
-    assert(load("return " .. bursts))()
+    assert(load("return " .. bursts, "=new"))() -- One name, since the timeline keeps every name.
     ms.link_in(ms.link_out())
     ms.save(path)
   end)

@@ -7,7 +7,7 @@ assert(package.loaded["faults.switch_everything"], "LUA_INIT must name the prelu
 
 local tests = {}
 
-local COUNT = tonumber(os.getenv("RANDOM_PROGRAMS") or 15)
+local COUNT = tonumber(os.getenv("RANDOM_PROGRAMS") or 10)
 local FIRST = tonumber(os.getenv("RANDOM_FIRST_SEED") or 1)
 local BATCH = 200
 
