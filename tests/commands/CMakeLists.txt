@@ -4,6 +4,7 @@ endforeach()
 
 # Several builds can share one folder of npm packages.
 if(NOT NPM_FOLDER)
+  unset(NPM_FOLDER CACHE) # An empty -D would otherwise win.
   set(NPM_FOLDER "${PROJECT_BINARY_DIR}/npm" CACHE INTERNAL "")
 endif()
 set(npm_list "${PROJECT_SOURCE_DIR}/scripts/packages/npm.txt")
