@@ -67,7 +67,8 @@ test_arm64() {
     -DCMAKE_SYSROOT="$sysroot" -DMOONSCOPE_LUA_SOURCE="$(cached LUA_SOURCE_DIR)"
   cmake --build "$folder" --parallel "$jobs"
   names=$(cmake --build "$folder" --target help | sed -n 's/^\.\.\. test-//p' | paste -sd '|')
-  run_tests "$folder" --tests-regex "^($names)\$"
+  # These two need what qemu-user lacks: seccomp, the last real-time signals, fork among threads.
+  run_tests "$folder" --tests-regex "^($names)\$" --exclude-regex '^profiler-(signals|processes)$'
 }
 
 test_other_releases() {
