@@ -42,7 +42,7 @@ const char *ms_c_function_name(lua_State *L, ms_frame *frame) {
   ms_c_function function = ms_vm_c_function_of(frame);
   const c_name *entry = look_up(L, function);
   bool is_named = entry && entry->is_found && entry->function.closure == function.closure;
-  return is_named ? entry->name : ms_vm_call_site_name(L, frame);
+  return is_named ? entry->name : ms_vm_call_site_name(L, frame) ?: ms_vm_inner_library_name(function.code);
 }
 
 void ms_forget_c_names(ms_state *state) {

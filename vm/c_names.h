@@ -18,6 +18,9 @@ enum { MS_C_NAME_SIZE = 96 };
 // Finds the function in package.loaded, and writes a name such as "print" or "string.find".
 bool ms_vm_library_name(lua_State *L, ms_c_function function, char name[MS_C_NAME_SIZE]);
 
+// A description of one of the standard library's functions that no module holds, or NULL.
+const char *ms_vm_inner_library_name(lua_CFunction code);
+
 // What the frame's caller calls it, or NULL.
 const char *ms_vm_call_site_name(lua_State *L, ms_frame *frame);
 

@@ -1,6 +1,7 @@
 // All of Lua as one translation unit, so that the compiler can inline across its files.
 #include "vm/lua_private.h"
 
+#include "vm/c_names.h"
 #include "vm/hooks.h"
 #include "vm/vm.h"
 
@@ -49,3 +50,10 @@ ALWAYS_INLINE lua_Integer luaV_shiftl(lua_Integer x, lua_Integer y);
 #include <ltablib.c>
 #include <lutf8lib.c>
 // NOLINTEND(bugprone-suspicious-include)
+
+const char *ms_vm_inner_library_name(lua_CFunction code) {
+  if (code == luaB_auxwrap) return "(wrapped coroutine)";
+  bool is_searcher = code == searcher_Lua || code == searcher_C || code == searcher_Croot ||
+                     code == searcher_preload;
+  return is_searcher ? "(module searcher)" : NULL;
+}

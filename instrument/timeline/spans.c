@@ -159,12 +159,25 @@ void ms_observe_spans_closed(lua_State *L, ptrdiff_t position) {
   if (last) ms_spans_end(tl, thread, last);
 }
 
+// Such a span lasts until the collector happens to come, which is no reason for `keep` to keep it.
+static void abandon(moonscope_timeline *tl, ms_open_span *span, uint64_t now) {
+  uint64_t duration = ms_nanoseconds_in(&tl->scale, now - ms_span_event(span, now).time);
+  bool is_judged = tl->options.keep_over > 0 || tl->options.keep_percentile > 0;
+  if (!is_judged && duration >= tl->options.min_duration) {
+    interrupt(tl, span, now);
+    return;
+  }
+  ms_forget_contents(span);
+  MS_PUBLISH(span->start, 0);
+  span->outermost = 0;
+}
+
 void ms_observe_spans_abandoned(lua_State *L) {
   moonscope_timeline *tl = ms_state_of(L)->timeline;
   uint64_t now = ms_next_moment(tl);
   for (uint32_t *innermost = &ms_fields_of(tl, L)->span; *innermost;) {
     ms_open_span *span = ms_open_span_at(tl, *innermost);
-    interrupt(tl, span, now);
+    abandon(tl, span, now);
     ms_span_release(tl, span, innermost);
   }
 }

@@ -19,6 +19,21 @@ local function assert_holds(first, last, dropped)
   lu.assertEquals({ outline(trace), trace.dropped }, { table.concat(names, " "), dropped })
 end
 
+function both.test_abandoned_coroutines_do_not_crowd_out_what_is_kept(options)
+  for _, limit in ipairs({ "keep", "min_duration" }) do
+    traces.start({ calls = options.calls, [limit] = AN_HOUR })
+    for _ = 1, 100 do
+      coroutine.wrap(function()
+        local _ <close> = ms.span("abandoned")
+        coroutine.yield()
+      end)()
+    end
+    collectgarbage()
+    collectgarbage()
+    lu.assertNil(traces.by_name(traces.finish().spans).abandoned)
+  end
+end
+
 function tests.test_a_ring_that_wraps()
   traces.start({ capacity = 256 })
   numbered_spans(1, 255)
