@@ -21,3 +21,9 @@ bool ms_add_unloaded(ms_merge *merge, const ms_selection *selection) {
   (void)selection;
   return true;
 }
+
+const ms_glob *ms_with_real_globs(const ms_glob *globs, const char *folder, ms_arena *arena) {
+  (void)folder;
+  (void)arena;
+  return globs;
+}
