@@ -50,8 +50,9 @@ edit(lfunc.c "luaM_freearray(L, f->code, f->sizecode);" "ms_on_free_proto(L, f);
 
 # Making a state.
 edit(lauxlib.c "LUALIB_API lua_State *luaL_newstate (void) {"
-  "<> return ms_vm_new_state(l_alloc, NULL); } lua_State *ms_vm_new_state (lua_Alloc f, void *ud) {")
-edit(lauxlib.c "lua_newstate(l_alloc, NULL)" "lua_newstate(f, ud)")
+  "<> return ms_vm_new_state(l_alloc, NULL); }
+  lua_State *ms_vm_new_state (lua_Alloc allocator, void *data) {")
+edit(lauxlib.c "lua_newstate(l_alloc, NULL)" "lua_newstate(allocator, data)")
 edit(linit.c "LUALIB_API void luaL_openlibs (" "void ms_vm_open_libraries (")
 
 # Seeds.

@@ -145,7 +145,7 @@ enum { MS_OPCODES(CONSTANTS) };
 
 #define luaV_execute(thread, frame) THIS_LOOP_NAME(thread, frame, ms_handoff *volatile handoff)
 static
-#include <lvm_loop.c>
+#include <lvm_loop.c> // NOLINT(bugprone-suspicious-include)
 #undef luaV_execute
 #undef THIS_LOOP
 #undef THIS_LOOP_NAME

@@ -7,11 +7,13 @@
 
 // Small functions on the loops' hottest paths, which the compiler would call out of line.
 #define ALWAYS_INLINE inline __attribute__((always_inline))
+// NOLINTBEGIN(readability-redundant-declaration)
 ALWAYS_INLINE const TValue *luaH_getshortstr(Table *t, TString *key);
 ALWAYS_INLINE const TValue *luaH_getstr(Table *t, TString *key);
 ALWAYS_INLINE lua_Integer luaV_idiv(lua_State *L, lua_Integer m, lua_Integer n);
 ALWAYS_INLINE lua_Integer luaV_mod(lua_State *L, lua_Integer m, lua_Integer n);
 ALWAYS_INLINE lua_Integer luaV_shiftl(lua_Integer x, lua_Integer y);
+// NOLINTEND(readability-redundant-declaration)
 
 // NOLINTBEGIN(bugprone-suspicious-include)
 #include <lapi.c>

@@ -75,7 +75,7 @@ size_t ms_vm_read_stack(const ms_pause *pause, ms_stack_frame frames[MS_MAX_STAC
   r.pause = pause;
   r.n_segments = 0;
   add_segment(&r, pause->thread);
-  if (pause->has_new_frame) r.segments[0].top = r.segments[0].top->previous;
+  if (pause->has_new_frame && r.n_segments > 0) r.segments[0].top = r.segments[0].top->previous;
   add_segment(&r, ms_running_here.thread);
   for (const ms_entry *entry = ms_running_here.outer; entry; entry = entry->outer)
     add_segment(&r, entry->thread);

@@ -20,13 +20,13 @@ enum { LEAST_MAPPING = 4 << 20 };
 static struct {
   char *next, *end;
   void *free_lists[N_CLASSES];
-} heap = {HEAP_START, HEAP_START, {NULL}};
+} heap = {HEAP_START, HEAP_START, {NULL}}; // NOLINT(performance-no-int-to-ptr)
 
 // Rounds `size` up to its class's, and returns the class.
 static unsigned classify(size_t *size) {
   size_t grains = (*size - 1) / GRAIN;
   unsigned shift = 0;
-  while (grains >> shift >= 2 * STEPS_PER_DOUBLING) shift++;
+  while (grains >> shift >= (size_t)2 * STEPS_PER_DOUBLING) shift++;
   *size = (((grains >> shift) + 1) << shift) * GRAIN;
   return shift * STEPS_PER_DOUBLING + (unsigned)(grains >> shift);
 }

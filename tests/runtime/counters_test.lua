@@ -36,7 +36,8 @@ function tests.test_count_gives_every_figure_and_the_results()
   lu.assertEquals(usage.operand.GETFIELD, { A = { R1 = 1 }, B = { R0 = 1 }, C = { ['"x"'] = 1 } })
   lu.assertEquals(usage.register, { [0] = { get = 1 }, [1] = { get = 2, set = 2 } })
   lu.assertEquals(usage.functions, {
-    { name = "next_x", source = "runtime/counters_test.lua", line = 12, calls = 1, instructions = 3 },
+    { name = "next_x", source = "runtime/counters_test.lua", line = 12,
+      calls = 1, instructions = 3 },
   })
   lu.assertStrContains(tostring(usage), "GETFIELD")
 end

@@ -35,7 +35,10 @@ function tests.test_functions_that_never_ran_are_reported_after_they_are_collect
     source = "later",
     lines = { 1, 1, 1, 1, 1, 0, 1, 1 },
     branches = { { line = 3, when_true = 1, when_false = 0 } },
-    functions = { { name = "M.used", line = 2, calls = 1 }, { name = "M.unused", line = 5, calls = 0 } },
+    functions = {
+      { name = "M.used", line = 2, calls = 1 },
+      { name = "M.unused", line = 5, calls = 0 },
+    },
   })
 end
 

@@ -34,7 +34,8 @@ function tests.test_breakpoint()
 end
 
 function tests.test_error_logger()
-  lu.assertEquals(script("error_logger.lua"), "raised in parse_port, line 13: not a number: eighty\n"
+  lu.assertEquals(script("error_logger.lua"),
+    "raised in parse_port, line 13: not a number: eighty\n"
     .. "caught in port_or_default, line 19: not a number: eighty\n8080\n")
 end
 

@@ -4,7 +4,8 @@ local ms = require "moonscope"
 
 -- Runs a chunk that returns a function, and gives the row of a call to that.
 local function row_of(code, chunk_name)
-  local made = assert(load(code, chunk_name or "=chunk", "bt", setmetatable({}, { __index = _G })))()
+  local globals = setmetatable({}, { __index = _G })
+  local made = assert(load(code, chunk_name or "=chunk", "bt", globals))()
   collectgarbage() -- The code that gave the name is gone by the time that it is wanted.
   return ms.count(made).functions[1]
 end
