@@ -19,6 +19,6 @@ const ms_command ms_count_command = {
     .runs_program = true,
     .options = {&ms_output_option, &ms_format_option, &ms_save_option, &ms_top_option,
                 &ms_annotate_option, &ms_repeatable_option},
-    .formats = {"text", "json", "callgrind"},
+    .formats = {"text", "json", "html", "callgrind"},
     .run = count,
 };

@@ -21,6 +21,6 @@ const ms_command ms_cover_command = {
     .options = {&ms_output_option, &ms_format_option, &ms_save_option, &ms_annotate_option,
                 &ms_include_option, &ms_exclude_option, &ms_fail_under_option,
                 &ms_repeatable_option},
-    .formats = {"text", "json", "lcov"},
+    .formats = {"text", "json", "html", "lcov"},
     .run = cover,
 };

@@ -84,6 +84,6 @@ const ms_command ms_diff_command = {
             "  moonscope diff main.mscope branch.mscope\n"
             "  moonscope diff --fail-over 2 -o diff.json main.mscope branch.mscope\n",
     .options = {&ms_output_option, &ms_format_option, &ms_top_option, &fail_over_option},
-    .formats = {"text", "json"},
+    .formats = {"text", "json", "html"},
     .run = diff,
 };

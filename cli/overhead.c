@@ -189,6 +189,6 @@ const ms_command ms_overhead_command = {
             "  moonscope overhead --rounds 30 -o overhead.json script.lua <input.txt\n",
     .runs_program = true,
     .options = {&ms_output_option, &ms_format_option, &rounds_option},
-    .formats = {"text", "json"},
+    .formats = {"text", "json", "html"},
     .run = overhead,
 };

@@ -68,6 +68,6 @@ const ms_command ms_profile_command = {
     .runs_program = true,
     .options = {&ms_output_option, &ms_format_option, &ms_save_option, &ms_top_option,
                 &ms_mode_option, &hz_option, &interval_option, &toggle_option},
-    .formats = {"text", "json", "pprof", "folded"},
+    .formats = {"text", "json", "html", "pprof", "folded"},
     .run = profile,
 };

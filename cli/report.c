@@ -66,6 +66,6 @@ const ms_command ms_report_command = {
     .options = {&ms_output_option, &ms_format_option, &ms_save_option, &ms_top_option,
                 &ms_annotate_option, &ms_include_option, &ms_exclude_option, &ms_fail_under_option,
                 &ms_mode_option},
-    .formats = {"text", "json", "lcov", "callgrind", "pprof", "folded", "chrome"},
+    .formats = {"text", "json", "html", "lcov", "callgrind", "pprof", "folded", "chrome"},
     .run = report,
 };

@@ -46,6 +46,6 @@ const ms_command ms_trace_command = {
     .runs_program = true,
     .options = {&ms_output_option, &ms_format_option, &ms_save_option, &ms_top_option, &keep_option,
                 &capacity_option, &min_duration_option},
-    .formats = {"text", "json", "chrome"},
+    .formats = {"text", "json", "html", "chrome"},
     .run = trace,
 };

@@ -39,7 +39,13 @@ static void add_functions(ms_document *doc, json_object *parent, const ms_covera
   }
 }
 
-void ms_coverage_add_json(ms_document *doc, const ms_coverage_report *coverage) {
+void ms_hits_add_json(ms_document *doc, json_object *parent, const ms_coverage *hits) {
+  add_lines(doc, parent, hits);
+  add_branches(doc, parent, hits);
+  add_functions(doc, parent, hits);
+}
+
+void ms_coverage_add_json(ms_document *doc, const ms_coverage_report *coverage, bool with_hits) {
   json_object *root = ms_json_member(doc, doc->root, "coverage");
   add_totals(doc, root, coverage->totals);
   ms_json_set_count(doc, root, "left_out", coverage->n_other_files + coverage->n_other_chunks);
@@ -49,8 +55,6 @@ void ms_coverage_add_json(ms_document *doc, const ms_coverage_report *coverage) 
     json_object *item = ms_json_append(doc, list);
     ms_json_set_source(doc, item, source->named.name, source->named.variant);
     add_totals(doc, item, source->totals);
-    add_lines(doc, item, &source->hits);
-    add_branches(doc, item, &source->hits);
-    add_functions(doc, item, &source->hits);
+    if (with_hits) ms_hits_add_json(doc, item, &source->hits);
   }
 }

@@ -5,6 +5,7 @@
 #include "report/coverage.h"
 #include "report/document.h"
 
-void ms_coverage_add_json(ms_document *doc, const ms_coverage_report *coverage);
+void ms_coverage_add_json(ms_document *doc, const ms_coverage_report *coverage, bool with_hits);
+void ms_hits_add_json(ms_document *doc, json_object *parent, const ms_coverage *hits);
 
 #endif

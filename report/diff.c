@@ -111,6 +111,7 @@ static size_t pair_opcodes(ms_change *changes, const ms_diff_side sides[MS_N_SID
 
 bool ms_diff_compare(ms_diff *diff, const ms_diff_side sides[MS_N_SIDES], ms_arena *arena) {
   *diff = (ms_diff){
+      .sides = sides,
       .total.counts = {sides[MS_OLD].instructions, sides[MS_NEW].instructions},
       .opcodes = ms_arena_array(arena, MS_N_SIDES, MS_MAX_OPCODES * sizeof(ms_change)),
   };

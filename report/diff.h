@@ -32,6 +32,7 @@ typedef struct ms_change {
 
 // The lists hold what changed, with the largest change first.
 typedef struct ms_diff {
+  const ms_diff_side *sides;
   ms_change total;
   ms_change *functions, *opcodes;
   size_t n_functions, n_opcodes;

@@ -45,6 +45,10 @@ void ms_json_append_real(ms_document *doc, json_object *list, double value) {
   append(doc, list, new_real(value));
 }
 
+void ms_json_append_count(ms_document *doc, json_object *list, uint64_t count) {
+  append(doc, list, json_object_new_uint64(count));
+}
+
 void ms_json_set_count(ms_document *doc, json_object *parent, const char *key, uint64_t count) {
   set(doc, parent, key, json_object_new_uint64(count));
 }
@@ -77,11 +81,20 @@ static char *valid_utf8(ms_text text, size_t *size) {
   return NULL;
 }
 
-void ms_json_set_text(ms_document *doc, json_object *parent, const char *key, ms_text text) {
+static json_object *new_text(ms_text text) {
   size_t size;
   char *valid = valid_utf8(text, &size);
-  set(doc, parent, key, valid ? json_object_new_string_len(valid, (int)size) : NULL);
+  json_object *string = valid ? json_object_new_string_len(valid, (int)size) : NULL;
   free(valid);
+  return string;
+}
+
+void ms_json_set_text(ms_document *doc, json_object *parent, const char *key, ms_text text) {
+  set(doc, parent, key, new_text(text));
+}
+
+void ms_json_append_text(ms_document *doc, json_object *list, ms_text text) {
+  append(doc, list, new_text(text));
 }
 
 void ms_json_set_count_at(ms_document *doc, json_object *parent, ms_text key, uint64_t count) {
@@ -97,11 +110,11 @@ void ms_json_set_source(ms_document *doc, json_object *parent, ms_text name, uns
 }
 
 // JSON allows DEL and the C1 controls in a string, but a terminal would obey them.
-static void write_without_controls(FILE *out, const char *json) {
+static void write_without_controls(FILE *out, const char *json, bool is_embedded) {
   for (const uint8_t *at = (const uint8_t *)json; *at; at++) {
     bool is_c1 = at[0] == 0xC2 && at[1] < 0xA0;
     if (is_c1) at++;
-    if (is_c1 || *at == 0x7F)
+    if (is_c1 || *at == 0x7F || (is_embedded && *at == '<'))
       fprintf(out, "\\u%04x", *at);
     else
       fputc_unlocked(*at, out);
@@ -109,14 +122,23 @@ static void write_without_controls(FILE *out, const char *json) {
   fputc('\n', out);
 }
 
-int ms_document_finish(ms_document *doc, FILE *out) {
-  int flags = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE;
+static int finish(ms_document *doc, FILE *out, bool is_embedded) {
+  int flags = JSON_C_TO_STRING_NOSLASHESCAPE;
+  if (!is_embedded) flags |= JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED;
   const char *json =
       doc->root && !doc->failed ? json_object_to_json_string_ext(doc->root, flags) : NULL;
   int error = json ? 0 : ENOMEM;
-  if (json) write_without_controls(out, json);
+  if (json) write_without_controls(out, json, is_embedded);
   json_object_put(doc->root);
   return error;
+}
+
+int ms_document_finish(ms_document *doc, FILE *out) {
+  return finish(doc, out, false);
+}
+
+int ms_document_embed(ms_document *doc, FILE *out) {
+  return finish(doc, out, true);
 }
 
 ms_text ms_json_quote(ms_text text, ms_arena *arena) {
@@ -126,7 +148,7 @@ ms_text ms_json_quote(ms_text text, ms_arena *arena) {
   const char *json =
       string ? json_object_to_json_string_ext(string, JSON_C_TO_STRING_NOSLASHESCAPE) : NULL;
   FILE *out = json ? open_memstream(&quoted, &size) : NULL;
-  if (out) write_without_controls(out, json);
+  if (out) write_without_controls(out, json, false);
   bool is_whole = out && !ferror(out);
   if (out && fclose(out) != 0) is_whole = false;
   // That wrote a line break after it.

@@ -17,11 +17,16 @@ ms_document ms_document_open(void);
 // Writes and frees it. Returns 0 or ENOMEM.
 int ms_document_finish(ms_document *doc, FILE *out);
 
+// The same with no spaces and no "<", so that nothing in it can end an HTML script element.
+int ms_document_embed(ms_document *doc, FILE *out);
+
 // The object under `key`, made if need be; a new list; and a new object at the end of a list.
 json_object *ms_json_member(ms_document *doc, json_object *parent, const char *key);
 json_object *ms_json_list(ms_document *doc, json_object *parent, const char *key);
 json_object *ms_json_append(ms_document *doc, json_object *list);
 void ms_json_append_real(ms_document *doc, json_object *list, double value);
+void ms_json_append_count(ms_document *doc, json_object *list, uint64_t count);
+void ms_json_append_text(ms_document *doc, json_object *list, ms_text text);
 
 void ms_json_set_count(ms_document *doc, json_object *parent, const char *key, uint64_t count);
 void ms_json_set_integer(ms_document *doc, json_object *parent, const char *key, int64_t value);

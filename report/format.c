@@ -10,6 +10,7 @@
 #include "report/callgrind.h"
 #include "report/coverage_text.h"
 #include "report/diff_formats.h"
+#include "report/html/html.h"
 #include "report/json.h"
 #include "report/lcov.h"
 #include "report/overhead.h"
@@ -58,6 +59,7 @@ const ms_format ms_formats[] = {
     {"chrome", ".trace.json", .is_streamed = true, .kinds = MS__KIND__KIND_TIMELINE,
      .made_by = "trace", .write = ms_chrome_write},
     {"json", ".json", .write = ms_json_write},
+    {"html", ".html", .write = ms_html_write},
     {"lcov", ".info", .names_files = true, .kinds = MS__KIND__KIND_COVERAGE, .made_by = "cover",
      .write = ms_lcov_write},
     {"callgrind", ".callgrind", .kinds = MS__KIND__KIND_INSN, .made_by = "count",

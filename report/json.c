@@ -69,9 +69,7 @@ static void add_lines(ms_document *doc, const ms_summary *summary) {
   }
 }
 
-static int add_counters(ms_document *doc, const Ms__Recording *recording) {
-  ms_summary *summary = ms_summarize(recording);
-  if (!summary) return errno;
+void ms_summary_add_json(ms_document *doc, const ms_summary *summary) {
   if (summary->kinds & MS__KIND__KIND_INSN) add_instructions(doc, summary);
   if (summary->kinds & MS__KIND__KIND_OPERAND) add_operands(doc, summary);
   if (summary->kinds & MS__KIND__KIND_REGISTER) add_registers(doc, summary);
@@ -79,6 +77,12 @@ static int add_counters(ms_document *doc, const Ms__Recording *recording) {
     add_functions(doc, summary);
     add_lines(doc, summary);
   }
+}
+
+static int add_counters(ms_document *doc, const Ms__Recording *recording) {
+  ms_summary *summary = ms_summarize(recording);
+  if (!summary) return errno;
+  ms_summary_add_json(doc, summary);
   ms_summary_free(summary);
   return 0;
 }
@@ -86,7 +90,7 @@ static int add_counters(ms_document *doc, const Ms__Recording *recording) {
 int ms_json_write(FILE *out, const ms_report *report) {
   ms_document doc = ms_document_open();
   int error = ms_has_counters(report) ? add_counters(&doc, report->recording) : 0;
-  if (report->coverage) ms_coverage_add_json(&doc, report->coverage);
+  if (report->coverage) ms_coverage_add_json(&doc, report->coverage, true);
   if (!error) error = ms_profiles_add_json(&doc, report);
   if (!error && report->recording && report->recording->n_timelines > 0)
     error = ms_timelines_add_json(&doc, report);

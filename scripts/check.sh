@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 readonly build=${BUILD:-build} jobs=${JOBS:-$(nproc)}
-readonly default_stages=(format luacheck shellcheck layers tidy package sanitize threads releases)
+readonly default_stages=(format luacheck shellcheck layers tidy page package sanitize threads releases)
 readonly other_stages=(clang unprivileged arm64)
 readonly tested_releases=(5.4.4 5.4.7 5.4.9)
 
@@ -82,7 +82,10 @@ run_stage() {
   local started=$SECONDS
   echo "== $1"
   case $1 in
-    reformat) clang_format -i ;;
+    reformat)
+      clang_format -i
+      tests/page/check.sh "$build" --write
+      ;;
     tests) run_tests "$build" ;;
     format) clang_format --dry-run --Werror ;;
     luacheck) our_files -name '*.lua' | xargs -0 luacheck --quiet --codes --no-color ;;
@@ -91,6 +94,10 @@ run_stage() {
     sanitize)
       test_strict_build "$1" -DMOONSCOPE_SANITIZE=ON \
         -DMOONSCOPE_LUA_SOURCE="$(cached LUA_SOURCE_DIR)"
+      ;;
+    page)
+      cmake --build "$build" --parallel "$jobs"
+      tests/page/check.sh "$build"
       ;;
     threads) test_threads ;;
     layers) scripts/check-layers.sh "$(cached LUA_SOURCE_DIR)" ;;

@@ -19,6 +19,6 @@ function(ms_lua_test name script)
     "LUA_PATH=./?.lua\;/usr/share/lua/5.4/?.lua\;/usr/share/lua/5.4/?/init.lua" ${ARGN})
 endfunction()
 
-foreach(area setup package oracle recording commands runtime tracepoints profiler timeline faults fuzz)
+foreach(area setup package oracle recording commands page runtime tracepoints profiler timeline faults fuzz)
   add_subdirectory(${area})
 endforeach()
