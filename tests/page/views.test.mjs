@@ -156,3 +156,12 @@ test("text stays text, in every view, theme and width", async (t) => {
   await page.locator("#theme").click();
   assert.equal(await background(), light);
 });
+
+// The page and the JSON come from two runs here, so only their rows can agree.
+test("overhead", async (t) => {
+  const { page, json } = await open(t, "overhead", "--rounds=2", "tests/page/hostile.lua", "10");
+  assert.deepEqual(
+    (await cells(page, "Overhead", 0)).flat(),
+    json.runs.map((run) => run.name),
+  );
+});
