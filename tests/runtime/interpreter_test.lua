@@ -45,7 +45,9 @@ function tests.test_a_script_that_uses_up_its_file_descriptors_is_still_counted(
     local files = {}
     repeat local file = io.open("/dev/null") files[#files + 1] = file until not file
     os.exit(0)]])
-  local result = shell.run(("ulimit -n 64; %s count %s"):format(shell.moonscope, script))
+  -- LeakSanitizer needs a descriptor of its own at the end.
+  local command = "ulimit -n 64; ASAN_OPTIONS=detect_leaks=0 %s count %s"
+  local result = shell.run(command:format(shell.moonscope, script))
   lu.assertStrContains(result.stderr, "instructions in 1 function")
   lu.assertEquals(result.status, 0)
 end
