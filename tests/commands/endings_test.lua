@@ -109,7 +109,8 @@ end
 function tests.test_the_script_inherits_signal_settings_and_descriptors()
   local work <close> = workspace()
   work:write("s.lua", [[
-    print(io.open("/proc/self/status"):read("a"):match("SigBlk.-\nSigIgn.-\n"))
+    local status <close> = io.open("/proc/self/status")
+    print(status:read("a"):match("SigBlk.-\nSigIgn.-\n"))
     for name in require("lfs").dir("/proc/self/fd") do print(name) end
     os.exit(5)]])
   for _, signals in ipairs({ "PIPE", "HUP,CHLD,QUIT,XFSZ" }) do

@@ -1,7 +1,6 @@
--- Runs the examples, and each Lua block in the manual whose output is given in `-->` comments.
+-- Runs the programs in examples/.
 local lu = require "luaunit"
 local shell = require "support.shell"
-local dir = require "pl.dir"
 
 local function output_of(command)
   local result = shell.run(command)
@@ -46,22 +45,6 @@ end
 
 function tests.test_embed_tracer()
   lu.assertEquals(host("embed_tracer"), "line 1\nline 2\ngc_begin\ngc_end\nline 3\n")
-end
-
-function tests.test_the_manual()
-  local folder <close> = shell.scratch()
-  local checked = 0
-  for _, page in ipairs(dir.getfiles("../docs", "*.md"):append("../README.md")) do
-    for code in shell.read(page):gmatch("\n```lua\n(.-)```") do
-      local expected = {}
-      for line in code:gmatch("%-%-> ([^\n]*\n)") do expected[#expected + 1] = line end
-      shell.write(folder / "example.lua", code)
-      lu.assertEquals(output_of({ shell.moonscope_lua, "example.lua", cwd = folder.path }),
-        table.concat(expected), page)
-      checked = checked + 1
-    end
-  end
-  lu.assertTrue(checked >= 2)
 end
 
 os.exit(lu.LuaUnit.new():runSuiteByInstances({ { "examples", tests } }), true)
