@@ -93,7 +93,7 @@ int ms_json_write(FILE *out, const ms_report *report) {
   if (report->coverage) ms_coverage_add_json(&doc, report->coverage, true);
   if (!error) error = ms_profiles_add_json(&doc, report);
   if (!error && report->recording && report->recording->n_timelines > 0)
-    error = ms_timelines_add_json(&doc, report);
+    error = ms_timelines_add_json(&doc, report, false);
   if (report->diff) ms_diff_add_json(&doc, report->diff);
   if (report->overhead) ms_overhead_add_json(&doc, report->overhead);
   return ms_document_finish(&doc, out) ?: error;

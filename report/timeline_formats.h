@@ -6,7 +6,8 @@
 #include "report/format.h"
 
 int ms_timelines_write(FILE *out, const ms_report *report);
-int ms_timelines_add_json(ms_document *doc, const ms_report *report);
+// JavaScript would round a 64-bit tag that is not text.
+int ms_timelines_add_json(ms_document *doc, const ms_report *report, bool tags_as_text);
 int ms_chrome_write(FILE *out, const ms_report *report);
 
 #endif

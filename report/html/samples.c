@@ -29,21 +29,25 @@ static ms_map sources_by_version(const Ms__Recording *recording, ms_arena *arena
   return sources;
 }
 
-static void add_frames(ms_page *page, json_object *list, const Ms__Profile *profile,
+static int add_frames(ms_page *page, json_object *list, const Ms__Profile *profile,
                        const ms_map *sources) {
   static const char *const kinds[] = {"lua", "c", "collector", "omitted"};
   ms_document *doc = &page->index;
-  for (size_t i = 0; i < profile->n_functions; i++) {
+  ms_profile_figures figures;
+  int error = ms_figure_profile(&figures, profile);
+  for (size_t i = 0; !error && i < profile->n_functions; i++) {
     const Ms__ProfileFunction *function = profile->functions[i];
     json_object *item = ms_json_append(doc, list);
     bool is_known = (unsigned)function->kind < sizeof kinds / sizeof *kinds;
     ms_json_set_text(doc, item, "kind", ms_text_of(is_known ? kinds[function->kind] : "c"));
     ms_json_set_text(doc, item, "name", ms_text_of_bytes(function->name));
-    ms_json_set_text(doc, item, "source", ms_text_of_bytes(function->source));
+    ms_json_set_source(doc, item, ms_text_of_bytes(function->source), ms_variant_of(&figures, function));
     ms_json_set_count(doc, item, "line", function->line);
     ms_map_entry *source = ms_map_find(sources, version_key(function->source, function->version));
     if (source) ms_page_set_file(page, item, source->item);
   }
+  ms_arena_free(&figures.arena);
+  return error;
 }
 
 static void add_label_sets(ms_page *page, json_object *list, const Ms__Profile *profile) {
@@ -82,7 +86,7 @@ int ms_page_add_profiles(ms_page *page, const ms_report *report) {
   for (const Ms__Profile *profile; !error && (profile = ms_next_profile(report, &index));) {
     json_object *item = ms_json_append(doc, list);
     ms_json_set_text(doc, item, "mode", ms_text_of(ms_mode_names[profile->mode]));
-    add_frames(page, ms_json_list(doc, item, "functions"), profile, &sources);
+    error = add_frames(page, ms_json_list(doc, item, "functions"), profile, &sources);
     add_label_sets(page, ms_json_list(doc, item, "label_sets"), profile);
     add_stacks(doc, item, profile);
   }
@@ -106,7 +110,7 @@ int ms_page_add_timelines(ms_page *page, const ms_report *report) {
   ms_document *doc = &page->index;
   ms_report roomy = *report;
   if (roomy.style.all_opcodes) roomy.style = (ms_text_style){.top = SLOWEST_SPANS}; // No --top.
-  int error = ms_timelines_add_json(doc, &roomy);
+  int error = ms_timelines_add_json(doc, &roomy, true);
   if (error) return error;
   size_t count;
   const Ms__SpanName *names = ms_sum_latencies(report->recording, &count, &page->arena);

@@ -61,7 +61,7 @@ test("coverage", async (t) => {
   await page.locator("tbody a").click();
   await page.getByText("Next uncovered").click();
   assert.ok((await page.locator(".line").count()) < 1000);
-  assert.equal(await page.locator(".current.partial .badge").textContent(), "never false");
+  assert.equal(await page.locator(".current.partial .badge").textContent(), "1 of 2 branches");
   assert.equal(await page.locator(".missed").getAttribute("data-line"), "5004");
   for (const [line, hits] of Object.entries(json.coverage.files[0].lines))
     assert.equal(await page.locator(`[data-line="${line}"] .hits`).textContent(), grouped(hits));
@@ -130,6 +130,27 @@ test("spans", async (t) => {
   assert.equal(total(titles.map((title) => parseInt(title.split(": ")[1]))), names.at(-1).count);
   await page.locator(".tree").waitFor();
   assert.equal(await page.locator(".tree .span").count(), slowest[0].spans.length);
+});
+
+test("a 64-bit tag keeps every digit", async (t) => {
+  const span = 'local s <close> = require "moonscope".span("r"):tag("id", 1234567890123456789)';
+  writeFileSync(scratch("id.lua"), span);
+  const { page } = await measure(t, "trace", scratch("id.lua"));
+  assert.equal(await page.locator(".tag").first().textContent(), "id=1234567890123456789");
+});
+
+test("a profile links to the version of a name that it sampled", async (t) => {
+  const load = (tables, mark) =>
+    `load("for _ = 1, ${tables} do _ = {} end --${mark}", "=same")()\n`;
+  writeFileSync(scratch("v.lua"), load(1e5, "A") + load(0, "B") + load(4e5, "C"));
+  moonscope("count", "--save", scratch("counts"), scratch("v.lua"));
+  moonscope("profile", "--mode=alloc", "--save", scratch("samples"), scratch("v.lua"));
+  const { page } = await open(t, "report", scratch("counts"), scratch("samples"));
+  for (const [row, mark] of ["--C", "--A"].entries()) {
+    await showTab(page, "Allocation");
+    await page.locator('section[aria-label="Functions"] tbody a').nth(row).click();
+    assert.equal(await page.locator('[data-line="1"] .comment').textContent(), mark);
+  }
 });
 
 test("text stays text, in every view, theme and width", async (t) => {

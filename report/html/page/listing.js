@@ -37,11 +37,8 @@ function bytecodeOf(line) {
 /** @param {Line} line */
 function branchBadge({ branches }) {
   const partial = branches.filter(isPartial);
-  const [only] = branches;
   const taken = branches.flatMap((test) => [test.when_true, test.when_false]).filter(Boolean);
-  const isSimple = branches.length === 1 && taken.length === 1;
-  const never = `never ${only.when_true ? "false" : "true"}`;
-  const text = isSimple ? never : `${taken.length} of ${2 * branches.length} branches`;
+  const text = `${taken.length} of ${2 * branches.length} branches`;
   return partial.length > 0 && h("span", "badge", text);
 }
 
