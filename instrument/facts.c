@@ -147,16 +147,36 @@ static ms_facts *keep_edges(const draft *d) {
   return facts;
 }
 
+// Finding the exact size of the columns would cost as much as packing them.
+static size_t packed_size_bound(const Ms__Code *m) {
+  enum { N_COLUMNS = 12, MAX_HEADER = 11, MAX_VARINT = 5 };
+  Ms__Code names = MS__CODE__INIT;
+  names.constants = m->constants;
+  names.n_constants = m->n_constants;
+  names.upvalues = m->upvalues;
+  names.n_upvalues = m->n_upvalues;
+  names.locals = m->locals;
+  names.n_locals = m->n_locals;
+  size_t n_entries =
+      5 * m->n_opcodes + 2 * m->n_operand_types + 2 * m->n_span_firsts + 3 * m->n_edge_flags;
+  return ms__code__get_packed_size(&names) + (size_t)N_COLUMNS * MAX_HEADER +
+         n_entries * MAX_VARINT;
+}
+
 static ms_facts *encode(draft *d, ms_source *source) {
   add_instructions(d);
   add_edges(d);
   add_names(d);
-  size_t size = ms__code__get_packed_size(&d->message);
+  uint8_t *packed = malloc(packed_size_bound(&d->message));
+  if (!packed) return NULL;
+  size_t size = ms__code__pack(&d->message, packed);
   ms_facts *facts = new_facts(d, size);
-  if (!facts) return NULL;
-  facts->encoded = (uint8_t *)(facts->inflows + facts->n_inflows);
-  facts->encoded_size = ms__code__pack(&d->message, facts->encoded);
-  ms_source_charge(source, size);
+  if (facts) {
+    facts->encoded = memcpy(facts->inflows + facts->n_inflows, packed, size);
+    facts->encoded_size = size;
+    ms_source_charge(source, size);
+  }
+  free(packed);
   return facts;
 }
 

@@ -21,6 +21,10 @@ void ms_avoid_the_heap(void);
 #include <uthash.h>
 #include <utlist.h>
 
+// Each item in a chain is a cache miss, and uthash would let chains grow to 10.
+#undef HASH_BKT_CAPACITY_THRESH
+#define HASH_BKT_CAPACITY_THRESH 5U
+
 // Empties a table, and calls `release` on each item.
 #define MS_HASH_FREE(table, release)          \
   do {                                        \

@@ -9,7 +9,10 @@ target_compile_definitions(ms_vm PRIVATE $<$<BOOL:${MOONSCOPE_SANITIZE}>:LUAI_AS
 
 target_compile_definitions(ms_vm PRIVATE $<$<NOT:$<BOOL:${MOONSCOPE_PROBES}>>:MS_WITHOUT_PROBES>)
 
-# Lua's API is visible and its internals mark themselves hidden. The GCC options keep each
-# opcode's dispatch apart, which is what lets the processor predict it.
+# These keep each opcode's dispatch apart, which is what lets the processor predict it.
+set(gcc_options -fno-crossjumping -fno-gcse)
+# Lua's lexer, tables and string library are made of small functions, just over -O2's limit.
+list(APPEND gcc_options --param=max-inline-insns-auto=60 --param=inline-unit-growth=100)
+# Lua's API is visible and its internals mark themselves hidden.
 set_source_files_properties(lua_core.c PROPERTIES COMPILE_OPTIONS
-  "-fvisibility=default;-fno-semantic-interposition;-fno-plt;$<$<C_COMPILER_ID:GNU>:-fno-crossjumping;-fno-gcse>")
+  "-fvisibility=default;-fno-semantic-interposition;-fno-plt;$<$<C_COMPILER_ID:GNU>:${gcc_options}>")
