@@ -21,6 +21,7 @@ local PROJECT = {
   ["spec/unit/double_spec.lua"] =
     "it('doubles', function() assert(require 'src.double'(2) == 4) end)\n",
   ["Makefile"] = "test:\n\tlua script.lua\n",
+  ["recording/recording.proto"] = shell.read("../recording/recording.proto"),
   ["examples/word_frequency.lua"] = shell.read("../examples/word_frequency.lua"),
 }
 
@@ -38,7 +39,7 @@ local function new_project(folder)
 end
 
 -- Synopses cannot run, and the tests of hosts and of toggling run those lines with their set-up.
-local NOT_RUN_HERE = { "[options]", "gnuplot", "luarocks", "--toggle-signal", "kill " }
+local NOT_RUN_HERE = { "[options]", "gnuplot", "--toggle-signal", "kill " }
 
 local function runnable_lines(code)
   return (code:gsub("[^\n]*\n", function(line)
