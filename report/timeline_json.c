@@ -29,7 +29,8 @@ static void add_tag(ms_document *doc, json_object *list, const Ms__Timeline *tim
     ms_json_set_text(doc, item, "value", value.text);
 }
 
-static void add_tree(ms_document *doc, json_object *parent, const ms_span_tree *tree, bool tags_as_text) {
+static void add_tree(ms_document *doc, json_object *parent, const ms_span_tree *tree,
+                     bool tags_as_text) {
   ms_json_set_count(doc, parent, "process", tree->timeline->process);
   ms_json_set_count(doc, parent, "track", tree->root->track);
   ms_json_set_count(doc, parent, "shorter", tree->n_within + 1 - tree->n_shown);
@@ -43,11 +44,13 @@ static void add_tree(ms_document *doc, json_object *parent, const ms_span_tree *
     ms_json_set_count(doc, item, "duration", span->duration);
     if (span->is_unfinished) ms_json_set_flag(doc, item, "unfinished", true);
     json_object *tags = span->n_tags > 0 ? ms_json_list(doc, item, "tags") : NULL;
-    for (size_t j = 0; j < span->n_tags; j++) add_tag(doc, tags, tree->timeline, &span->tags[j], tags_as_text);
+    for (size_t j = 0; j < span->n_tags; j++)
+      add_tag(doc, tags, tree->timeline, &span->tags[j], tags_as_text);
   }
 }
 
-static void add_figures(ms_document *doc, const ms_timeline_figures *f, size_t n_states, bool tags_as_text) {
+static void add_figures(ms_document *doc, const ms_timeline_figures *f, size_t n_states,
+                        bool tags_as_text) {
   json_object *item = ms_json_member(doc, doc->root, "timeline");
   ms_json_set_count(doc, item, "states", n_states);
   ms_json_set_count(doc, item, "spans", f->n_spans);

@@ -30,7 +30,7 @@ static ms_map sources_by_version(const Ms__Recording *recording, ms_arena *arena
 }
 
 static int add_frames(ms_page *page, json_object *list, const Ms__Profile *profile,
-                       const ms_map *sources) {
+                      const ms_map *sources) {
   static const char *const kinds[] = {"lua", "c", "collector", "omitted"};
   ms_document *doc = &page->index;
   ms_profile_figures figures;
@@ -41,7 +41,8 @@ static int add_frames(ms_page *page, json_object *list, const Ms__Profile *profi
     bool is_known = (unsigned)function->kind < sizeof kinds / sizeof *kinds;
     ms_json_set_text(doc, item, "kind", ms_text_of(is_known ? kinds[function->kind] : "c"));
     ms_json_set_text(doc, item, "name", ms_text_of_bytes(function->name));
-    ms_json_set_source(doc, item, ms_text_of_bytes(function->source), ms_variant_of(&figures, function));
+    ms_json_set_source(doc, item, ms_text_of_bytes(function->source),
+                       ms_variant_of(&figures, function));
     ms_json_set_count(doc, item, "line", function->line);
     ms_map_entry *source = ms_map_find(sources, version_key(function->source, function->version));
     if (source) ms_page_set_file(page, item, source->item);
