@@ -23,7 +23,7 @@ clang_tidy() {
   cmake --build "$build" --parallel "$jobs"
   # clang refuses some of gcc's code generation flags, and none of them matters to analysis.
   mkdir -p "$build/check/tidy"
-  sed -E 's/ -f[a-z][a-z0-9=-]*//g' "$build/compile_commands.json" \
+  sed -E 's/ (-f|--param=)[a-z][a-z0-9=-]*//g' "$build/compile_commands.json" \
     >"$build/check/tidy/compile_commands.json"
   our_files -name '*.c' | xargs -0 -n 1 -P "$jobs" clang-tidy --quiet -p "$build/check/tidy" \
     --extra-arg=-Wno-unknown-warning-option --extra-arg=-fno-caret-diagnostics
