@@ -16,6 +16,9 @@ ALWAYS_INLINE lua_Integer luaV_shiftl(lua_Integer x, lua_Integer y);
 // NOLINTEND(readability-redundant-declaration)
 
 // NOLINTBEGIN(bugprone-suspicious-include)
+// After inlining, gcc warns of paths in Lua's code that cannot run, system header or not.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Warray-bounds"
 #include <lapi.c>
 #include <lcode.c>
 #include <lctype.c>
@@ -36,6 +39,7 @@ ALWAYS_INLINE lua_Integer luaV_shiftl(lua_Integer x, lua_Integer y);
 #include <lundump.c>
 #include <lvm.c>
 #include <lzio.c>
+#pragma GCC diagnostic pop
 
 #include "vm/execute.h"
 
