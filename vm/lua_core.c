@@ -19,6 +19,9 @@ ALWAYS_INLINE lua_Integer luaV_shiftl(lua_Integer x, lua_Integer y);
 // After inlining, gcc warns of paths in Lua's code that cannot run, system header or not.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Warray-bounds"
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wstringop-overread"
+#endif
 #include <lapi.c>
 #include <lcode.c>
 #include <lctype.c>
