@@ -114,6 +114,9 @@ edit(ldo.c "luaV_execute(L, ci);  /* just continue" "ms_continue_after_hook(L, c
 
 # The interpreter loop moves to a file of its own, so that it can be compiled more than once.
 edit(lvm.c "#include \"ljumptab.h\"" "#include \"vm/loop_entry.h\"")
+
+# Left to itself, gcc keeps this in a scratch register, and reloads that before every dispatch.
+edit(lvm.c "  LClosure *cl;\n  TValue *k;" "LClosure *volatile cl; TValue *k;")
 locate(lvm.c "void luaV_execute (")
 string(SUBSTRING "${text_lvm.c}" ${position} -1 text_lvm_loop.c)
 string(SUBSTRING "${text_lvm.c}" 0 ${position} text_lvm.c)

@@ -8,7 +8,7 @@ static bool is_member(const moonscope_tracepoint *tp, const ms_proto *proto) {
   return tp->live_events & MS_FUNCTION_EVENTS && ms_filter_covers(tp->filter, proto);
 }
 
-static int64_t flags_for_sole(const moonscope_tracepoint *tp, const ms_site *site) {
+static unsigned arming_for_sole(const moonscope_tracepoint *tp, const ms_site *site) {
   unsigned due = ms_site_events(site, tp->filter ? tp->filter->line : 0) & tp->live_events;
   if (due == 0) return 0;
   if (site->is_open || due & (MS_EVENT_INSTRUCTION | MS_EVENT_BRANCH)) return MS_SLOT_ARMED;
@@ -17,9 +17,9 @@ static int64_t flags_for_sole(const moonscope_tracepoint *tp, const ms_site *sit
 }
 
 // This may arm slots that line filters or silences rule out. Those disarm when they first fire.
-static int64_t flags_for(const ms_tracing *tracing, const ms_audience *audience, uint32_t slot) {
+static unsigned arming_for(const ms_tracing *tracing, const ms_audience *audience, uint32_t slot) {
   if (!audience) return 0;
-  if (tracing->sole) return flags_for_sole(tracing->sole, &audience->sites[slot]);
+  if (tracing->sole) return arming_for_sole(tracing->sole, &audience->sites[slot]);
   return audience->sites[slot].events & audience->events ? MS_SLOT_ARMED : 0;
 }
 
@@ -27,13 +27,13 @@ static void arm(const ms_tracing *tracing, ms_slots *slots) {
   const ms_facts *facts = slots->function->facts;
   for (size_t edge = 0; edge < facts->n_edges; edge++) {
     uint32_t slot = facts->edge_slots[edge];
-    slots->counts[slot] &= ~MS_SLOT_FLAGS;
-    slots->counts[slot] |= flags_for(tracing, slots->audience, slot);
+    ms_vm_route(&slots->items[slot], facts->edge_opcodes[edge],
+                arming_for(tracing, slots->audience, slot));
   }
+  slots->is_routed = true;
 }
 
-bool ms_audience_is_due(const ms_tracing *tracing, const ms_proto *proto, const ms_slots *slots) {
-  if (slots && slots->audience && slots->audience->version == tracing->version) return true;
+bool ms_audience_is_due(const ms_tracing *tracing, const ms_proto *proto) {
   for (size_t index = 0; index < tracing->n_members; index++)
     if (is_member(tracing->members[index], proto)) return true;
   return false;
@@ -55,7 +55,7 @@ bool ms_audience_update(const ms_tracing *tracing, const ms_proto *proto, ms_slo
     audience->events |= tp->live_events;
     audience->members[audience->n_members++] = tp;
   }
-  if (!audience && !slots->audience) return true;
+  if (!audience && !slots->audience && slots->is_routed) return true;
   free(slots->audience);
   slots->audience = audience;
   arm(tracing, slots);

@@ -14,8 +14,8 @@ typedef struct ms_audience {
   moonscope_tracepoint *members[];
 } ms_audience;
 
-// Whether the function will have an audience once it is brought up to date. `slots` may be NULL.
-bool ms_audience_is_due(const ms_tracing *tracing, const ms_proto *proto, const ms_slots *slots);
+// Whether the function will have an audience once it is brought up to date.
+bool ms_audience_is_due(const ms_tracing *tracing, const ms_proto *proto);
 
 // Returns false if memory ran out.
 bool ms_audience_update(const ms_tracing *tracing, const ms_proto *proto, ms_slots *slots);

@@ -106,7 +106,7 @@ HOT bool offer_on_edge(ms_state *state, ms_event *event, ms_event_type type, ms_
   return offer_to_all(state, event, slots, site);
 }
 
-void ms_observe_edge(ms_state *state, ms_event *event, ms_slots *slots, uint32_t slot,
+bool ms_observe_edge(ms_state *state, ms_event *event, ms_slots *slots, uint32_t slot,
                      unsigned fired) {
   const ms_site *site = &slots->audience->sites[slot];
   uint64_t version = state->tracing.version;
@@ -124,7 +124,7 @@ void ms_observe_edge(ms_state *state, ms_event *event, ms_slots *slots, uint32_t
   if (IS_DUE(MS_EVENT_INSTRUCTION))
     wanted |= offer_on_edge(state, event, MS_EVENT_INSTRUCTION, slots, site);
 #undef IS_DUE
-  if (!wanted && version == state->tracing.version) slots->counts[slot] &= ~MS_SLOT_FLAGS;
+  return wanted || version != state->tracing.version;
 }
 
 bool ms_observe_event(ms_state *state, ms_event *event) {

@@ -124,26 +124,31 @@ static void add_names(draft *d) {
   }
 }
 
-// Leaves `room` bytes after the inflows.
-static ms_facts *new_facts(const draft *d, size_t room) {
+// Has room for a copy of `extra`, which it sets `copy` to.
+static ms_facts *new_facts(const draft *d, const void *extra, size_t size, void **copy) {
   size_t n_edges = d->n_edges;
-  ms_facts *facts =
-      malloc(sizeof *facts + n_edges * (sizeof *facts->edge_slots + sizeof *facts->inflows) + room);
+  size_t edge_size = sizeof(uint32_t) + sizeof(ms_vm_inflow) + sizeof(uint8_t);
+  ms_facts *facts = malloc(sizeof *facts + n_edges * edge_size + size);
   if (!facts) return NULL;
   *facts = (ms_facts){.line = d->outline.line,
                       .last_line = d->outline.last_line,
                       .n_edges = n_edges,
                       .edge_slots = (uint32_t *)(facts + 1)};
-  for (size_t edge = 0; edge < n_edges; edge++) facts->edge_slots[edge] = d->edges[edge].slot;
   facts->inflows = (ms_vm_inflow *)(facts->edge_slots + n_edges);
   facts->n_inflows = ms_vm_inflows(d->proto, d->edges, n_edges, facts->inflows);
+  *copy = facts->inflows + facts->n_inflows;
+  facts->edge_opcodes = mempcpy(*copy, extra, size);
+  for (size_t edge = 0; edge < n_edges; edge++) {
+    facts->edge_slots[edge] = d->edges[edge].slot;
+    facts->edge_opcodes[edge] = (uint8_t)d->edges[edge].opcode;
+  }
   return facts;
 }
 
 static ms_facts *keep_edges(const draft *d) {
-  size_t size = d->n_edges * sizeof *d->edges;
-  ms_facts *facts = new_facts(d, size);
-  if (facts) facts->edges = memcpy(facts->inflows + facts->n_inflows, d->edges, size);
+  void *edges;
+  ms_facts *facts = new_facts(d, d->edges, d->n_edges * sizeof *d->edges, &edges);
+  if (facts) facts->edges = edges;
   return facts;
 }
 
@@ -170,9 +175,10 @@ static ms_facts *encode(draft *d, ms_source *source) {
   uint8_t *packed = malloc(packed_size_bound(&d->message));
   if (!packed) return NULL;
   size_t size = ms__code__pack(&d->message, packed);
-  ms_facts *facts = new_facts(d, size);
+  void *encoded;
+  ms_facts *facts = new_facts(d, packed, size, &encoded);
   if (facts) {
-    facts->encoded = memcpy(facts->inflows + facts->n_inflows, packed, size);
+    facts->encoded = encoded;
     facts->encoded_size = size;
     ms_source_charge(source, size);
   }

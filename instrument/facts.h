@@ -9,6 +9,7 @@ typedef struct ms_facts {
   int line, last_line;
   size_t n_edges;
   uint32_t *edge_slots;
+  uint8_t *edge_opcodes; // Of their targets.
   size_t n_inflows;
   ms_vm_inflow *inflows;
   struct ms_site *sites;   // By slot. NULL until a tracepoint needs them.

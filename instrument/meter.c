@@ -35,9 +35,10 @@ void ms_fold_slots(ms_state *state, ms_slots *slots) {
     ms_tally *tally = ms_meter_tally(meter, slots->function);
     meter->incomplete |= !tally;
     for (size_t edge = 0; tally && edge < n_edges; edge++)
-      tally->counts[edge] += (uint64_t)(slots->counts[edge_slots[edge]] & ~MS_SLOT_FLAGS);
+      tally->counts[edge] += ms_count_in(&slots->items[edge_slots[edge]]);
   }
-  for (size_t edge = 0; edge < n_edges; edge++) slots->counts[edge_slots[edge]] &= MS_SLOT_FLAGS;
+  for (size_t edge = 0; edge < n_edges; edge++)
+    slots->items[edge_slots[edge]].word &= MS_SLOT_ARMING;
   DL_DELETE(state->used_slots, slots);
   slots->prev = NULL;
 }

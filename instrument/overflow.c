@@ -121,7 +121,7 @@ bool ms_overflow_add(ms_meter *meter, const ms_slots *slots) {
   }
   const ms_facts *facts = slots->function->facts;
   for (const ms_vm_edge *edge = facts->edges; edge < facts->edges + facts->n_edges; edge++) {
-    uint64_t count = (uint64_t)(slots->counts[edge->slot] & ~MS_SLOT_FLAGS);
+    uint64_t count = ms_count_in(&slots->items[edge->slot]);
     if (count == 0) continue;
     ms_vm_instruction origin, target;
     if (edge->origin > 0) ms_vm_decode(slots->proto, edge->origin, &origin);

@@ -64,19 +64,14 @@ bool ms_observe_activation(ms_state *state, const ms_proto *proto, ms_slots *slo
   if (state->run) ms_run_follow_fork(state);
   if (!slots->function->facts && !ms_facts_capture(slots->function, proto)) return false;
   ms_run_lock(state);
-  // The two loops keep their counts in different forms, so a function that changes over starts
-  // afresh.
-  if (slots->prev && slots->is_traced != ms_audience_is_due(&state->tracing, proto, slots))
-    ms_fold_slots(state, slots);
   if (!slots->prev) DL_APPEND(state->used_slots, slots);
   bool is_ready = ms_audience_update(&state->tracing, proto, slots);
-  if (is_ready) slots->is_traced = slots->audience != NULL;
   ms_run_unlock(state);
   return is_ready;
 }
 
 bool ms_observe_is_traced(const ms_state *state, const ms_proto *proto) {
-  return ms_audience_is_due(&state->tracing, proto, NULL);
+  return ms_audience_is_due(&state->tracing, proto);
 }
 
 void ms_observe_free_function(ms_state *state, ms_function *function, ms_slots *slots) {

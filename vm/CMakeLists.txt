@@ -9,8 +9,8 @@ target_compile_definitions(ms_vm PRIVATE $<$<BOOL:${MOONSCOPE_SANITIZE}>:LUAI_AS
 
 target_compile_definitions(ms_vm PRIVATE $<$<NOT:$<BOOL:${MOONSCOPE_PROBES}>>:MS_WITHOUT_PROBES>)
 
-# These keep each opcode's dispatch apart, which is what lets the processor predict it.
-set(gcc_options -fno-crossjumping -fno-gcse)
+# These keep each opcode's paths and dispatches apart, which is what lets the processor predict it.
+set(gcc_options -fno-crossjumping -fno-gcse -fno-tree-sink -fno-tree-tail-merge)
 # Lua's lexer, tables and string library are made of small functions, just over -O2's limit.
 list(APPEND gcc_options --param=max-inline-insns-auto=60 --param=inline-unit-growth=100)
 # Lua's API is visible and its internals mark themselves hidden.

@@ -41,7 +41,8 @@ typedef struct ms_vm_edge {
   int origin; // 0 is the function's entry.
   int target;
   uint32_t slot;
-  uint32_t flags;
+  uint16_t flags;
+  uint16_t opcode; // The target's.
 } ms_vm_edge;
 
 typedef struct ms_vm_local {
@@ -77,8 +78,21 @@ size_t ms_vm_inflows(const ms_proto *proto, const ms_vm_edge *edges, size_t coun
                      ms_vm_inflow *out);
 
 static inline void ms_vm_complete_counts(ms_slots *slots, const ms_vm_inflow *steps, size_t count) {
-  for (const ms_vm_inflow *step = steps; !slots->is_traced && step < steps + count; step++)
-    slots->counts[step->to] += slots->counts[step->from];
+  for (const ms_vm_inflow *step = steps; step < steps + count; step++)
+    slots->items[step->to].word += slots->items[step->from].word & ~MS_SLOT_ARMING;
+}
+
+// Where each opcode's code is in the counting loop, and where its stub is.
+typedef struct ms_vm_entries {
+  const void *code[2][MS_OPCODE_COUNT];
+} ms_vm_entries;
+
+extern const ms_vm_entries *ms_vm_counting_entries __attribute__((visibility("hidden")));
+
+// Points a slot at the opcode that its edge leads to, and sets its arming.
+static inline void ms_vm_route(ms_slot *slot, unsigned opcode, unsigned arming) {
+  slot->code = ms_vm_counting_entries->code[arming & MS_SLOT_ARMED][opcode];
+  slot->word = (slot->word & ~MS_SLOT_ARMING) | arming;
 }
 
 size_t ms_vm_slot_count(const ms_proto *proto);

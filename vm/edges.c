@@ -27,7 +27,8 @@ static void add(edge_list *list, int exit, int target, uint32_t flags) {
     slot = ms_resumed_slot(list->proto, list->origin);
     flags |= MS_VM_EDGE_RESUMED;
   }
-  *list->end++ = (ms_vm_edge){list->origin, target, slot, flags};
+  *list->end++ = (ms_vm_edge){list->origin, target, slot, (uint16_t)flags,
+                              GET_OPCODE(list->proto->code[target - 1])};
 }
 
 static void add_test(edge_list *list, Instruction test, bool can_yield) {
@@ -89,7 +90,8 @@ static void add_exits(edge_list *list, int pc) {
 
 size_t ms_vm_edges(const Proto *proto, const int *lines, ms_vm_edge *out) {
   edge_list list = {.proto = proto, .lines = lines, .end = out};
-  *list.end++ = (ms_vm_edge){.origin = 0, .target = 1, .slot = ms_exit_slot(0, 0)};
+  *list.end++ = (ms_vm_edge){
+      .origin = 0, .target = 1, .slot = ms_exit_slot(0, 0), .opcode = GET_OPCODE(proto->code[0])};
   for (int pc = 1; pc <= proto->sizecode; pc++) add_exits(&list, pc);
   // To Lua's hooks, a vararg function starts after its VARARGPREP.
   out[proto->is_vararg ? 1 : 0].flags |= MS_VM_EDGE_CALL | MS_VM_EDGE_LINE;

@@ -25,16 +25,16 @@ static inline size_t ms_slot_count(const Proto *proto) {
 // The loops know an edge by a key that follows from the address after its origin, so that one
 // addressing mode finds the slot.
 static inline uintptr_t ms_edge_key(const Instruction *after_origin, int exit) {
-  return (uintptr_t)after_origin * (2 * sizeof(int64_t) / sizeof(Instruction)) +
-         (uintptr_t)exit * sizeof(int64_t);
+  return (uintptr_t)after_origin * (2 * sizeof(ms_slot) / sizeof(Instruction)) +
+         (uintptr_t)exit * sizeof(ms_slot);
 }
 
 static inline uintptr_t ms_key_of_slot(const Proto *proto, uint32_t slot) {
-  return ms_edge_key(proto->code, 0) + slot * sizeof(int64_t);
+  return ms_edge_key(proto->code, 0) + slot * sizeof(ms_slot);
 }
 
 static inline uint32_t ms_slot_of_key(const Proto *proto, uintptr_t key) {
-  return (uint32_t)((key - ms_edge_key(proto->code, 0)) / sizeof(int64_t));
+  return (uint32_t)((key - ms_edge_key(proto->code, 0)) / sizeof(ms_slot));
 }
 
 static inline int ms_origin_of_key(const Proto *proto, uintptr_t key) {

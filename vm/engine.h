@@ -16,28 +16,36 @@ struct ms_thread;
 struct ms_function;
 struct ms_audience;
 
-// One function's counters, with one slot for each edge: each way in which a dispatch can follow
-// another.
-//
-// In the tracing loop, every dispatch adds one to exactly one slot. The counting loop skips the
-// exits that are implied: such a slot holds only how far its count differs from its instruction's,
-// until ms_vm_complete_counts adds that in.
+// An edge is a way in which one dispatch can follow another. Its slot tells the counting loop where
+// to go next, so arming an edge costs the others nothing.
+typedef struct ms_slot {
+  const void *code; // The next opcode's, or if the slot is armed, a stub that comes before that.
+  int64_t word;     // The count, in units of MS_SLOT_UNIT, plus the arming.
+} ms_slot;
+
+enum {
+  MS_SLOT_ARMED = 1, // The observer is told before the dispatch.
+  // With either of these too, the edge's only events are those, for the engine's sole callback.
+  MS_SLOT_CALL = 2,
+  MS_SLOT_LINE = 4,
+  MS_SLOT_UNIT = 8,
+  MS_SLOT_ARMING = MS_SLOT_UNIT - 1,
+};
+
+static inline uint64_t ms_count_in(const ms_slot *slot) {
+  return (uint64_t)((slot->word & ~MS_SLOT_ARMING) / MS_SLOT_UNIT);
+}
+
+// One function's slots. The counting loop skips the exits that are implied: such a slot holds only
+// how far its count differs from its instruction's, until ms_vm_complete_counts adds that in.
 typedef struct ms_slots {
   struct ms_slots *prev, *next; // The observer's list of those that may hold counts.
   struct ms_function *function;
   struct ms_audience *audience;
   const ms_proto *proto;
-  bool is_traced; // Which of those two loops the function runs in.
-  int64_t counts[];
+  bool is_routed; // The observer has called ms_vm_route for each edge.
+  ms_slot items[];
 } ms_slots;
-
-// A slot with this bit set is armed: the increment finds it negative, and the observer is told.
-#define MS_SLOT_ARMED INT64_MIN
-// With either of these too, the edge's only events are those, for the engine's sole callback.
-#define MS_SLOT_CALL (INT64_C(1) << 62)
-#define MS_SLOT_LINE (INT64_C(1) << 61)
-#define MS_SLOT_SHORTCUTS (MS_SLOT_CALL | MS_SLOT_LINE)
-#define MS_SLOT_FLAGS (MS_SLOT_ARMED | MS_SLOT_SHORTCUTS)
 
 // A call that a callback saw, and so is owed the return of.
 typedef struct ms_open_call {
@@ -62,7 +70,7 @@ enum {
 
 // In each Proto.
 typedef struct ms_proto_fields {
-  uint64_t epochs[2]; // By `is_traced`: it may run in that loop while this is the engine's epoch.
+  uint64_t epoch;        // It may run in the counting loop while this is the engine's.
   uintptr_t slot_offset; // An edge's key plus this is the address of its slot.
   ms_slots *slots;       // NULL until it is first counted.
   struct ms_function *function;

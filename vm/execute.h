@@ -1,5 +1,6 @@
-// luaV_execute: four loops, and the passing of a running function between them.
+// luaV_execute: three loops, and the passing of a running function between them.
 // Part of lua_core.c, where it follows the rest of lvm.c.
+#include "vm/bytecode.h"
 #include "vm/edges.h"
 #include "vm/shortcuts.h"
 
@@ -65,10 +66,7 @@ MS_INLINE CallInfo *begin_call(lua_State *L, StkId function, int n_results) {
 
 #define THIS_LOOP MS_LOOP_COUNTING
 #define THIS_LOOP_NAME counting_loop
-#include "vm/loop.h"
-
-#define THIS_LOOP MS_LOOP_TRACING
-#define THIS_LOOP_NAME tracing_loop
+#define THIS_LOOP_HAS_STUBS
 #include "vm/loop.h"
 
 #define THIS_LOOP MS_LOOP_STEPPING
@@ -78,12 +76,19 @@ MS_INLINE CallInfo *begin_call(lua_State *L, StkId function, int n_results) {
 #undef luaD_precall
 // clang-format on
 
+const ms_vm_entries *ms_vm_counting_entries;
+
+// A label's address can be taken only within its function, which does so when it has no frame.
+__attribute__((constructor(101))) static void find_entries(void) {
+  static const Instruction none;
+  counting_loop(NULL, NULL, &(ms_handoff){.pc = &none});
+}
+
 static __attribute__((noinline)) void run_loops(lua_State *L, ms_handoff *handoff) {
   do {
     switch (handoff->loop) {
     case MS_LOOP_PLAIN: plain_loop(L, handoff->ci, handoff); break;
     case MS_LOOP_COUNTING: counting_loop(L, handoff->ci, handoff); break;
-    case MS_LOOP_TRACING: tracing_loop(L, handoff->ci, handoff); break;
     case MS_LOOP_STEPPING: stepping_loop(L, handoff->ci, handoff); break;
     }
   } while (handoff->pc);
@@ -101,10 +106,8 @@ MS_INLINE void execute(lua_State *L, CallInfo *ci,
 void luaV_execute(lua_State *L, CallInfo *ci) {
   if (!ms_must_count(L)) {
     execute(L, ci, plain_loop);
-  } else if (ci_func(ci)->p->ms.epochs[true] != G(L)->ms.now.epoch) {
-    execute(L, ci, counting_loop);
   } else {
-    execute(L, ci, tracing_loop);
+    execute(L, ci, counting_loop);
   }
 }
 

@@ -97,7 +97,7 @@ static inline void ms_on_free_thread(lua_State *thread) {
 
 static inline void ms_on_new_proto(lua_State *L, Proto *proto) {
   G(L)->GCdebt -= MS_PROTO_FIELDS;
-  proto->ms = (ms_proto_fields){.epochs = {MS_EPOCH_NEVER, MS_EPOCH_NEVER}};
+  proto->ms = (ms_proto_fields){.epoch = MS_EPOCH_NEVER};
 }
 
 static inline void ms_on_free_proto(lua_State *L, Proto *proto) {

@@ -1,7 +1,7 @@
 // Makes one loop of upstream's luaV_execute, by giving new meanings to the macros that it is
 // written in. Define THIS_LOOP as an ms_loop and THIS_LOOP_NAME, then include this file.
 //
-// The plain, counting and tracing loops rely on `trap` being 0 when an opcode starts. The compiler
+// The plain and counting loops rely on `trap` being 0 when an opcode starts. The compiler
 // then drops the test of it from each opcode that does not reload it. While a hook wants to see
 // every instruction, the stepping loop runs instead.
 
@@ -58,40 +58,42 @@ enum { MS_OPCODES(CONSTANTS) };
       NOTE_EDGE(), REPORT_SHORT_RETURN(), MS_LOAD_RA(), true)
 
 #undef vmdispatch
-#define vmdispatch(opcode) goto *opcode_labels[opcode];
+#define vmdispatch(opcode) goto *entries.code[false][opcode];
 
-#define SLOT(key) (*(int64_t *)(slot_offset + (key)))
+#define SLOT(key) ((ms_slot *)(slot_offset + (key)))
 
 // An opcode that strays from its fast path takes its implied exit back, and counts the one that
 // it does take. Whatever happens in between, an error, a yield or a switch, the counts are right.
-#define STRAY() (void)(HAS_IMPLIED_EXIT && (--SLOT(ms_edge_key(from, this_implied)), strayed = true))
+#define STRAY() (void)(HAS_IMPLIED_EXIT && (SLOT(ms_edge_key(from, this_implied))->word -= MS_SLOT_UNIT, strayed = true))
 #undef Protect
 #define Protect(work) (STRAY(), savestate(L, ci), (work), updatetrap(ci))
 
 // Keeps the compiler from sharing work between a slow path and the fast one that it leaves.
 #define AFRESH(value) ({ uintptr_t copy = (uintptr_t)(value); __asm__ volatile("" : "+r"(copy)); copy; })
 
+#define FOLLOW(key, count) {                                                             \
+  edge_slot = SLOT(key);                                                                 \
+  if (count) edge_slot->word += MS_SLOT_UNIT;                                            \
+  i = *(pc++);                                                                           \
+  if (THIS_LOOP == MS_LOOP_COUNTING) goto *edge_slot->code;                              \
+  vmdispatch(GET_OPCODE(i));                                                             \
+}
+
 #define TAKE_EDGE(key_of, origin, exit, needs_attention) {                               \
   if (THIS_LOOP == MS_LOOP_STEPPING || l_unlikely(needs_attention)) {                    \
     edge = key_of(AFRESH(origin), exit);                                                 \
     goto attend;                                                                         \
   }                                                                                      \
-  if (THIS_LOOP == MS_LOOP_COUNTING) ++SLOT(key_of(origin, exit));                       \
-  if (THIS_LOOP == MS_LOOP_TRACING && l_unlikely(++SLOT(key_of(origin, exit)) < 0)) {    \
-    edge = key_of(AFRESH(origin), exit);                                                 \
-    goto armed;                                                                          \
-  }                                                                                      \
-  i = *(pc++);                                                                           \
+  FOLLOW(key_of(origin, exit), THIS_LOOP == MS_LOOP_COUNTING)                            \
 }
 #define KEY_AT(after_origin, exit) ms_edge_key((const Instruction *)(after_origin), exit)
 #define KEY_PLUS(key, exit) ((key) + ms_edge_key(NULL, exit))
 
 #define LEAVE_BY(exit) {                                                                 \
   if ((exit) != (int)this_implied) STRAY();                                              \
-  if (HAS_IMPLIED_EXIT && !strayed) i = *(pc++);                                         \
+  if (HAS_IMPLIED_EXIT && !strayed) FOLLOW(KEY_AT(from, exit), false)                    \
   else if (THIS_FLOW_IS(TFORLOOP)) TAKE_EDGE(KEY_PLUS, ci->u.l.ms_edge, exit, trap)      \
   else TAKE_EDGE(KEY_AT, from, exit, trap)                                               \
-  vmdispatch(GET_OPCODE(i));                                                             \
 }
 
 #define HAS_TWO_EXITS                                                                    \
@@ -102,50 +104,63 @@ enum { MS_OPCODES(CONSTANTS) };
 #define vmbreak                                                                          \
   if (THIS_FLOW_IS(ARITH) ? pc != from : HAS_TWO_EXITS && jumped) LEAVE_BY(1) else LEAVE_BY(0)
 
-#define ENTRY_EPOCH                                                                      \
-  (THIS_LOOP == MS_LOOP_PLAIN ? epoch : cl->p->ms.epochs[THIS_LOOP == MS_LOOP_TRACING])
+#define ENTRY_EPOCH (THIS_LOOP == MS_LOOP_PLAIN ? epoch : cl->p->ms.epoch)
+
+// An armed slot leads to a stub. With one for each opcode, an event adds no indirect jump.
+#define STUB(name, ...)                                                                  \
+  stub_of_##name:                                                                        \
+  shortcut = take_shortcut(L, ci, pc - 1, edge_slot);                                    \
+  if (l_unlikely(shortcut.slot)) goto take_the_long_way;                                 \
+  updatebase(ci);                                                                        \
+  i = pc[-1];                                                                            \
+  goto L_OP_##name;
+#define ALL_STUBS()                                                                      \
+  ms_shortcut shortcut;                                                                  \
+  MS_OPCODES(STUB)                                                                       \
+  take_the_long_way:                                                                     \
+  pc--;                                                                                  \
+  edge = (uintptr_t)shortcut.slot - slot_offset;                                         \
+  fired = shortcut.fired;                                                                \
+  trap = 0;
 
 // Upstream's one use of this is where a function starts, or goes on after a call. The slow paths
-// lie here too: `armed` and `attend` expect `edge`, and `go_on` that it has been dealt with.
+// lie here too: `attend` expects `edge`, and `go_on` that it has been dealt with.
 #undef vmfetch
 #define vmfetch()                                                                        \
   slot_offset = cl->p->ms.slot_offset;                                                   \
   if (THIS_LOOP == MS_LOOP_STEPPING) TAKE_EDGE(KEY_PLUS, first_edge(handoff, pc), 0, true) \
   else TAKE_EDGE(KEY_AT, pc, 0,                                                          \
                  trap || G(L)->ms.now.epoch != ENTRY_EPOCH || ms_attention_is_due(L))    \
-  if (false) {                                                                           \
-  armed:                                                                                 \
-    /* Take the count back meanwhile: if a callback fails, there is no dispatch. */      \
-    fired = take_shortcut(L, ci, pc, --SLOT(edge), epoch);                               \
-    if (l_likely(fired == MS_ALL_FIRED)) {                                               \
-      ++SLOT(edge);                                                                      \
-      updatebase(ci);                                                                    \
-      i = *(pc++);                                                                       \
-      vmdispatch(GET_OPCODE(i));                                                         \
-    }                                                                                    \
-    trap = 0;                                                                            \
-    if (false) attend: fired = 0;                                                        \
-    handoff->loop = attend_to_edge(L, ci, pc, edge, trap, fired);                        \
-    if (handoff->loop != THIS_LOOP) {                                                    \
-      handoff->ci = ci;                                                                  \
-      handoff->pc = pc;                                                                  \
-      return;                                                                            \
-    }                                                                                    \
+  { STUBS() }                                                                            \
+  if (false) attend: fired = 0;                                                          \
+  handoff->loop = attend_to_edge(L, ci, pc, edge, trap, fired);                          \
+  if (handoff->loop != THIS_LOOP) {                                                      \
+    handoff->ci = ci;                                                                    \
+    handoff->pc = pc;                                                                    \
+    return;                                                                              \
+  }                                                                                      \
   go_on:                                                                                 \
-    trap = THIS_LOOP == MS_LOOP_STEPPING;                                                \
-    epoch = G(L)->ms.now.epoch;                                                          \
-    slot_offset = cl->p->ms.slot_offset;                                                 \
-    updatebase(ci);                                                                      \
-    i = *(pc++);                                                                         \
-  }
+  trap = THIS_LOOP == MS_LOOP_STEPPING;                                                  \
+  edge_slot = NULL;                                                                      \
+  epoch = G(L)->ms.now.epoch;                                                            \
+  slot_offset = cl->p->ms.slot_offset;                                                   \
+  updatebase(ci);                                                                        \
+  i = *(pc++)
 
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 #endif
 
+#ifdef THIS_LOOP_HAS_STUBS
+#define STUBS ALL_STUBS
+#else
+#define STUBS()
+#endif
 #define luaV_execute(thread, frame) THIS_LOOP_NAME(thread, frame, ms_handoff *volatile handoff)
 static
 #include <lvm_loop.c> // NOLINT(bugprone-suspicious-include)
 #undef luaV_execute
 #undef THIS_LOOP
 #undef THIS_LOOP_NAME
+#undef THIS_LOOP_HAS_STUBS
+#undef STUBS

@@ -27,8 +27,8 @@ void ms_observe_free_state(struct ms_state *state);
 int ms_load_file(const char *path, lua_State *L, lua_Reader reader, void *data, const char *name,
                  const char *mode);
 
-// A function is about to run for the first time in this epoch. This sets `is_traced`, with
-// the slots empty if that changes it. Returns false if memory ran out.
+// A function is about to run for the first time in this epoch. This routes and arms its slots.
+// Returns false if memory ran out.
 bool ms_observe_activation(struct ms_state *state, const ms_proto *proto, ms_slots *slots);
 
 // Whether a tracepoint covers a function that could not be activated.
@@ -39,8 +39,9 @@ void ms_observe_free_function(struct ms_state *state, struct ms_function *functi
                               ms_slots *slots);
 
 // The thread is about to make the dispatch that an armed slot counts. `event` has its thread and
-// frame, and the observer fills in the rest. The events in `fired` are done already.
-void ms_observe_edge(struct ms_state *state, ms_event *event, ms_slots *slots, uint32_t slot,
+// frame, and the observer fills in the rest. The events in `fired` are done already. Returns false
+// if the slot is to be disarmed.
+bool ms_observe_edge(struct ms_state *state, ms_event *event, ms_slots *slots, uint32_t slot,
                      unsigned fired);
 
 // The sole callback has asked to be silenced.

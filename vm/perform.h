@@ -30,7 +30,8 @@ static inline void ms_leave_stage(ms_engine *engine) {
 }
 
 // This sets no error handler, which would cost as much as all the rest. See ms_fail_callback.
-static inline bool ms_call_back(ms_callback *callback, ms_event *event) {
+static inline __attribute__((always_inline)) bool ms_call_back(ms_callback *callback,
+                                                               ms_event *event) {
   ms_engine *engine = &G(event->thread)->ms;
   bool silence = ms_perform(ms_enter_stage(engine, callback, event)->thread, callback, event);
   ms_leave_stage(engine);

@@ -1,4 +1,4 @@
-// The tracing loop's way to the sole callback. Part of lua_core.c.
+// The counting loop's way to the sole callback. Part of lua_core.c.
 #include "vm/slots.h"
 #include "vm/sole.h"
 
@@ -13,7 +13,8 @@ MS_INLINE bool is_disturbed(const lua_State *L, const CallInfo *ci, uint64_t epo
 // Returns the events that it has dealt with, or MS_ALL_FIRED if the loop may go straight on.
 enum { MS_ALL_FIRED = -1 };
 
-MS_INLINE int fire_shortcuts(lua_State *L, CallInfo *ci, int64_t slot, uint64_t epoch) {
+MS_INLINE int fire_shortcuts(lua_State *L, CallInfo *ci, int64_t slot) {
+  uint64_t epoch = G(L)->ms.now.epoch;
   ms_event event;
   event.thread = L;
   event.frame = ci;
@@ -28,14 +29,24 @@ MS_INLINE int fire_shortcuts(lua_State *L, CallInfo *ci, int64_t slot, uint64_t 
                                     : MS_ALL_FIRED;
 }
 
-MS_INLINE int take_shortcut(lua_State *L, CallInfo *ci, const Instruction *pc, int64_t slot,
-                            uint64_t epoch) {
-  if (!(slot & MS_SLOT_SHORTCUTS) || !may_fire(L)) return 0;
+// If `slot` is set, its edge is not counted, and has events left besides those in `fired`.
+typedef struct ms_shortcut {
+  ms_slot *slot;
+  int fired;
+} ms_shortcut;
+
+// The count is taken back meanwhile: if a callback fails, there is no dispatch.
+static __attribute__((noinline)) ms_shortcut take_shortcut(lua_State *L, CallInfo *ci,
+                                                           const Instruction *pc, ms_slot *slot) {
+  int64_t word = slot->word -= MS_SLOT_UNIT;
+  if (!(word & (MS_SLOT_CALL | MS_SLOT_LINE)) || !may_fire(L)) return (ms_shortcut){slot, 0};
   MS_STACK(L->top) = ms_end_of_registers(ci);
   const Instruction *saved_pc = ms_show_pc(ci, pc);
-  int fired = fire_shortcuts(L, ci, slot, epoch);
+  int fired = fire_shortcuts(L, ci, word);
   ci->u.l.savedpc = saved_pc;
-  return fired;
+  if (l_unlikely(fired != MS_ALL_FIRED)) return (ms_shortcut){slot, fired};
+  slot->word += MS_SLOT_UNIT;
+  return (ms_shortcut){NULL, 0};
 }
 
 // RETURN0 and RETURN1 bypass luaD_poscall, which reports every other return.

@@ -3,18 +3,19 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "vm/bytecode.h"
 #include "vm/edges.h"
 #include "vm/observer.h"
 #include "vm/report.h"
 #include "vm/vm.h"
 
 static bool allocate_slots(Proto *proto) {
-  ms_slots *slots = calloc(1, sizeof *slots + ms_slot_count(proto) * sizeof *slots->counts);
+  ms_slots *slots = calloc(1, sizeof *slots + ms_slot_count(proto) * sizeof *slots->items);
   if (!slots) return false;
   slots->function = proto->ms.function;
   slots->proto = proto;
   proto->ms.slots = slots;
-  proto->ms.slot_offset = (uintptr_t)slots->counts - ms_key_of_slot(proto, 0);
+  proto->ms.slot_offset = (uintptr_t)slots->items - ms_key_of_slot(proto, 0);
   return true;
 }
 
@@ -23,27 +24,26 @@ static __attribute__((noinline)) bool activate(ms_engine *engine, Proto *proto) 
   bool ready = proto->ms.function && (proto->ms.slots || allocate_slots(proto)) &&
                ms_observe_activation(engine->state, proto, proto->ms.slots);
   errno = programs_errno;
-  if (ready) proto->ms.epochs[proto->ms.slots->is_traced] = engine->now.epoch;
+  if (ready) proto->ms.epoch = engine->now.epoch;
   engine->missed_counts |= !ready;
   return ready;
 }
 
 static inline bool is_active(ms_engine *engine, Proto *proto) {
-  const uint64_t *epochs = proto->ms.epochs;
-  return epochs[true] == engine->now.epoch || epochs[false] == engine->now.epoch ||
-         activate(engine, proto);
+  return proto->ms.epoch == engine->now.epoch || activate(engine, proto);
 }
 
 // Returns whether a callback has set a hook that wants every instruction.
 static bool fire(lua_State *L, CallInfo *ci, const Instruction *pc, ms_slots *slots, uint32_t slot,
                  unsigned fired) {
-  if (slots->is_traced && slots->counts[slot] < 0 && L->allowhook && !G(L)->ms.now.muted) {
+  if (slots->items[slot].word & MS_SLOT_ARMED && L->allowhook && !G(L)->ms.now.muted) {
     ms_event event;
     event.thread = L;
     event.frame = ci;
     const Instruction *saved_pc = ms_show_pc(ci, pc);
     ptrdiff_t top = ms_cover_registers(L, ci);
-    ms_observe_edge(G(L)->ms.state, &event, slots, slot, fired);
+    if (!ms_observe_edge(G(L)->ms.state, &event, slots, slot, fired))
+      ms_vm_route(&slots->items[slot], GET_OPCODE(*pc), 0);
     MS_STACK(L->top) = restorestack(L, top);
     ci->u.l.savedpc = saved_pc;
   } else if (!fired) {
@@ -74,10 +74,11 @@ ms_loop ms_take_edge(lua_State *L, CallInfo *ci, const Instruction *pc, uintptr_
   }
   if (!ms_must_count(L)) return is_hooked ? MS_LOOP_STEPPING : MS_LOOP_PLAIN;
   if (!is_active(&G(L)->ms, proto)) return MS_LOOP_STEPPING;
-  slots->counts[slot]++;
-  if (!is_hooked) return slots->is_traced ? MS_LOOP_TRACING : MS_LOOP_COUNTING;
+  slots->items[slot].word += MS_SLOT_UNIT;
+  if (!is_hooked) return MS_LOOP_COUNTING;
   // The stepping loop counts every exit, so none may be implied as well.
-  int implied = slots->is_traced ? MS_IMPLIED_NONE : ms_implied_exit(*pc);
-  if (implied != MS_IMPLIED_NONE) slots->counts[ms_exit_slot(index + 1, implied)]--;
+  int implied = ms_implied_exit(*pc);
+  if (implied != MS_IMPLIED_NONE)
+    slots->items[ms_exit_slot(index + 1, implied)].word -= MS_SLOT_UNIT;
   return MS_LOOP_STEPPING;
 }

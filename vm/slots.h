@@ -12,7 +12,6 @@ static inline bool ms_must_count(const lua_State *L) {
 typedef enum ms_loop {
   MS_LOOP_PLAIN,
   MS_LOOP_COUNTING,
-  MS_LOOP_TRACING,
   MS_LOOP_STEPPING,
 } ms_loop;
 
