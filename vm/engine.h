@@ -63,10 +63,7 @@ static inline ms_open_calls *ms_open_calls_of(struct ms_thread *thread) {
   return (ms_open_calls *)thread;
 }
 
-enum {
-  MS_EPOCH_IDLE,  // The engine's epoch while nothing needs counts.
-  MS_EPOCH_NEVER, // A function's epoch until it is first counted.
-};
+enum { MS_EPOCH_NEVER }; // A function's epoch until it is first counted.
 
 // In each Proto.
 typedef struct ms_proto_fields {
@@ -92,13 +89,12 @@ enum {
   MS_WATCH_COLLECTOR = 32,
 };
 
+// This is one word, since each callback puts it aside and back.
 typedef struct ms_mode {
-  // The loops compare this with their own copy wherever other code may have run. A new value
-  // thus reaches every live loop, however deep, with no list of them to keep.
-  uint64_t epoch;
-  uint16_t watched;
-  uint16_t everywhere; // The part of `watched` that is also for threads with no record.
-  bool muted;          // A callback is running.
+  uint8_t watched;
+  uint8_t everywhere; // The part of `watched` that is also for threads with no record.
+  bool muted;         // A callback is running.
+  bool finalizing;    // Within that, one of the program's finalizers is, and it counts.
 } ms_mode;
 
 // Keeps a Lua value alive while it is on the engine's list.
@@ -111,6 +107,9 @@ enum { MS_IGNORED_PLACES = 128 };
 
 // In each global_State.
 typedef struct ms_engine {
+  // The loops compare this with their own copy wherever other code may have run. A new value
+  // thus reaches every live loop, however deep, with no list of them to keep.
+  uint64_t epoch;
   ms_mode now;
   ms_mode wanted; // What `now` is outside callbacks.
   // Equal to the probes' semaphores unless the state's attention is due. See vm/sampling.h.
@@ -120,9 +119,11 @@ typedef struct ms_engine {
   uint64_t sampler_generation;
   struct ms_state *state;
   struct ms_stage *stage; // Where the running callback runs, or else where the next one will.
+  struct lua_State *stage_thread; // These two are copies from that stage.
+  uint32_t stage_c_calls;
+  struct moonscope_event *event;     // The running callback's, while `now` is muted.
   struct ms_callback *sole_callback; // See vm/sole.h. May be NULL.
   ms_anchor *anchors;
-  uint64_t newest_epoch;
   bool missed_counts; // A dispatch went uncounted for lack of memory.
   bool sole_hears_c_calls;
   bool ignores_places;
@@ -139,19 +140,20 @@ static inline void ms_forget_ignored_places(ms_engine *engine) {
   engine->ignores_places = false;
 }
 
-// Every function will report to the observer before it is next counted.
-static inline void ms_engine_watch(ms_engine *engine, unsigned watched, unsigned everywhere) {
-  uint64_t epoch = watched & MS_WATCH_EDGES ? ++engine->newest_epoch : MS_EPOCH_IDLE;
-  engine->wanted = (ms_mode){epoch, (uint16_t)watched, (uint16_t)everywhere, false};
-  if (!engine->now.muted) {
-    engine->now = engine->wanted;
-  } else if (engine->now.epoch != MS_EPOCH_IDLE) { // A finalizer is running inside the callback.
-    engine->now.epoch = epoch;
-  }
+static inline ms_mode ms_mode_of_finalizer(const ms_engine *engine) {
+  return (ms_mode){engine->wanted.watched & MS_WATCH_EDGES, engine->wanted.everywhere, true, true};
 }
 
+// Every function will report to the observer before it is next counted.
 static inline void ms_engine_renew(ms_engine *engine) {
-  ms_engine_watch(engine, engine->wanted.watched, engine->wanted.everywhere);
+  engine->epoch++;
+}
+
+static inline void ms_engine_watch(ms_engine *engine, unsigned watched, unsigned everywhere) {
+  ms_engine_renew(engine);
+  engine->wanted = (ms_mode){.watched = (uint8_t)watched, .everywhere = (uint8_t)everywhere};
+  if (!engine->now.muted) engine->now = engine->wanted;
+  if (engine->now.finalizing) engine->now = ms_mode_of_finalizer(engine);
 }
 
 #endif

@@ -49,6 +49,9 @@ typedef struct moonscope_event {
     ptrdiff_t position;
     int count;
   } values;
+  // While a callback has it: that, and the thread's error handler from before.
+  struct ms_callback *callback;
+  struct lua_longjmp *handler;
 } ms_event;
 
 // The Lua function that the event concerns, or NULL.

@@ -113,18 +113,22 @@ void luaV_execute(lua_State *L, CallInfo *ci) {
 
 bool ms_call_lua_callback(lua_State *L, ms_callback *callback) {
   StkId function = MS_STACK(L->top);
-  memcpy(s2v(function), callback->lua_function.value, sizeof(TValue));
-  memcpy(s2v(function + 1), callback->lua_argument.value, sizeof(TValue));
+  CallInfo *ci = L->base_ci.next;
   const Proto *proto = callback->small_code;
+  TValue code = *ms_anchored(&callback->lua_function);
+  TValue argument = *ms_anchored(&callback->lua_argument);
+  setobj2s(L, function, &code);
+  setobj2s(L, function + 1, &argument);
   if (l_likely(proto)) {
-    CallInfo *ci = L->ci = L->base_ci.next;
-    MS_STACK(ci->func) = function;
+    ms_handoff handoff;
+    handoff.pc = proto->code; // Nothing can be due at its start.
+    handoff.first_edge = 0;
     MS_STACK(L->top) = MS_STACK(ci->top) = function + 1 + proto->maxstacksize;
+    L->ci = ci;
+    MS_STACK(ci->func) = function;
     ci->nresults = LUA_MULTRET;
     ci->callstatus = CIST_FRESH;
-    ms_handoff handoff;
-    handoff.pc = ci->u.l.savedpc = proto->code; // Nothing can be due at its start.
-    handoff.first_edge = 0;
+    ci->u.l.savedpc = handoff.pc;
     plain_loop(L, ci, &handoff);
     if (l_unlikely(handoff.pc)) run_loops(L, &handoff);
   } else {

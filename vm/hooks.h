@@ -16,9 +16,7 @@ enum { MS_FRAME_HELD = 1 << 14, MS_FRAME_WATCHED = 1 << 15 };
 
 typedef struct ms_stage {
   lua_State *thread;
-  ms_callback *callback; // These three are valid while it runs one.
-  ms_event *event;
-  struct lua_longjmp *traced_handler;
+  ms_event *event; // Its callback's, while that allows re-entry.
   l_uint32 c_calls;
   struct ms_stage *outer, *inner; // Re-entry moves inward.
   ms_anchor anchor;
@@ -27,6 +25,10 @@ typedef struct ms_stage {
 // The innermost stage with a callback on it, or NULL.
 static inline ms_stage *ms_running_stage(const ms_engine *engine) {
   return engine->now.muted || !engine->stage ? engine->stage : engine->stage->outer;
+}
+
+static inline ms_event *ms_event_on(const ms_engine *engine, const ms_stage *running) {
+  return running == engine->stage ? engine->event : running->event;
 }
 
 static inline bool ms_is_watched(const lua_State *L, unsigned what) {
@@ -48,7 +50,7 @@ void ms_continue_after_hook(lua_State *L, CallInfo *ci);
 
 static inline void ms_on_new_state(lua_State *L) {
   G(L)->totalbytes -= MS_STATE_FIELDS;
-  G(L)->ms = (ms_engine){.newest_epoch = MS_EPOCH_NEVER, .bytes_to_sample = INT64_MAX};
+  G(L)->ms = (ms_engine){.epoch = MS_EPOCH_NEVER + 1, .bytes_to_sample = INT64_MAX};
   L->ms = (ms_thread_fields){0};
 }
 
@@ -221,8 +223,8 @@ static inline const TValue *ms_anchored(const ms_anchor *anchor) {
   for (const ms_anchor *anchor = (g)->ms.anchors; anchor; anchor = anchor->next)          \
     markvalue(g, ms_anchored(anchor));                                                    \
   for (const ms_stage *stage = ms_running_stage(&(g)->ms); stage; stage = stage->outer) { \
-    markvalue(g, ms_anchored(&stage->callback->owner));                                   \
-    markobject(g, stage->event->thread);                                                  \
+    markvalue(g, ms_anchored(&ms_event_on(&(g)->ms, stage)->callback->owner));            \
+    markobject(g, ms_event_on(&(g)->ms, stage)->thread);                                  \
   }
 
 static inline void ms_on_collector(lua_State *L, ms_event_type type) {
@@ -236,8 +238,7 @@ static inline void ms_on_collector(lua_State *L, ms_event_type type) {
 static inline void ms_on_finalizer(lua_State *L, bool starting) {
   ms_engine *engine = &G(L)->ms;
   if (l_likely(!engine->now.muted)) return;
-  engine->now.epoch = starting ? engine->wanted.epoch : MS_EPOCH_IDLE;
-  engine->now.everywhere = engine->wanted.everywhere;
+  engine->now = starting ? ms_mode_of_finalizer(engine) : (ms_mode){.muted = true};
 }
 
 #endif

@@ -22,7 +22,7 @@ enum { MS_OPCODES(CONSTANTS) };
 #undef updatetrap
 #define updatetrap(ci)                                                                   \
   (trap = ci->u.l.trap ||                                                                \
-          (THIS_LOOP != MS_LOOP_STEPPING && !THIS_FLOW_IS(FORLOOP) && G(L)->ms.now.epoch != epoch))
+          (THIS_LOOP != MS_LOOP_STEPPING && !THIS_FLOW_IS(FORLOOP) && G(L)->ms.epoch != epoch))
 #undef dojump
 #define dojump(ci, i, e) { pc += GETARG_sJ(i) + e; trap |= ci->u.l.trap; }
 
@@ -130,7 +130,7 @@ enum { MS_OPCODES(CONSTANTS) };
   slot_offset = cl->p->ms.slot_offset;                                                   \
   if (THIS_LOOP == MS_LOOP_STEPPING) TAKE_EDGE(KEY_PLUS, first_edge(handoff, pc), 0, true) \
   else TAKE_EDGE(KEY_AT, pc, 0,                                                          \
-                 trap || G(L)->ms.now.epoch != ENTRY_EPOCH || ms_attention_is_due(L))    \
+                 trap || G(L)->ms.epoch != ENTRY_EPOCH || ms_attention_is_due(L))    \
   { STUBS() }                                                                            \
   if (false) attend: fired = 0;                                                          \
   handoff->loop = attend_to_edge(L, ci, pc, edge, trap, fired);                          \
@@ -142,7 +142,7 @@ enum { MS_OPCODES(CONSTANTS) };
   go_on:                                                                                 \
   trap = THIS_LOOP == MS_LOOP_STEPPING;                                                  \
   edge_slot = NULL;                                                                      \
-  epoch = G(L)->ms.now.epoch;                                                            \
+  epoch = G(L)->ms.epoch;                                                            \
   slot_offset = cl->p->ms.slot_offset;                                                   \
   updatebase(ci);                                                                        \
   i = *(pc++)

@@ -29,4 +29,4 @@ if (handoff->pc) {
   k = cl->p->k;
   goto go_on;
 }
-epoch = G(L)->ms.now.epoch;
+epoch = G(L)->ms.epoch;

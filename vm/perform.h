@@ -4,37 +4,40 @@
 
 #include "vm/hooks.h"
 
+#define MS_INLINE static inline __attribute__((always_inline))
+
 bool ms_call_lua_callback(lua_State *L, ms_callback *callback);
 
-static inline ms_stage *ms_enter_stage(ms_engine *engine, ms_callback *callback, ms_event *event) {
-  ms_stage *stage = engine->stage;
-  stage->traced_handler = event->thread->errorJmp;
-  stage->callback = callback;
-  stage->event = event;
-  stage->thread->nCcalls = stage->c_calls;
-  engine->now = (ms_mode){.muted = true};
+// Here and on the way out, every load comes before the stores. Where speculative store bypass is
+// off, as on many servers, a load waits for the address of each store before it.
+MS_INLINE lua_State *ms_enter_stage(ms_engine *engine, ms_callback *callback, ms_event *event) {
+  lua_State *stage = engine->stage_thread;
+  l_uint32 c_calls = engine->stage_c_calls;
+  event->handler = event->thread->errorJmp;
+  event->callback = callback;
   callback->n_calls++;
+  engine->event = event;
+  engine->now = (ms_mode){.muted = true};
+  if (l_unlikely(stage->nCcalls != c_calls)) stage->nCcalls = c_calls;
   return stage;
 }
 
-static inline bool ms_perform(lua_State *L, ms_callback *callback, ms_event *event) {
+MS_INLINE bool ms_perform(lua_State *L, ms_callback *callback, ms_event *event) {
   if (callback->function) return callback->function(L, event, callback->data);
   return ms_call_lua_callback(L, callback);
 }
 
-static inline void ms_leave_stage(ms_engine *engine) {
-  lua_State *L = engine->stage->thread;
-  MS_STACK(L->top) = MS_STACK(L->stack) + 1;
-  L->hookmask = 0;
+MS_INLINE void ms_leave_stage(ms_engine *engine, lua_State *stage) {
   engine->now = engine->wanted;
+  MS_STACK(stage->top) = MS_STACK(stage->stack) + 1;
+  stage->hookmask = 0;
 }
 
 // This sets no error handler, which would cost as much as all the rest. See ms_fail_callback.
-static inline __attribute__((always_inline)) bool ms_call_back(ms_callback *callback,
-                                                               ms_event *event) {
-  ms_engine *engine = &G(event->thread)->ms;
-  bool silence = ms_perform(ms_enter_stage(engine, callback, event)->thread, callback, event);
-  ms_leave_stage(engine);
+MS_INLINE bool ms_call_back(ms_engine *engine, ms_callback *callback, ms_event *event) {
+  lua_State *stage = ms_enter_stage(engine, callback, event);
+  bool silence = ms_perform(stage, callback, event);
+  ms_leave_stage(engine, stage);
   return silence;
 }
 

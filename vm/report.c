@@ -48,7 +48,7 @@ void ms_report_c_call(lua_State *L) {
   event.thread = L;
   event.frame = L->ci;
   if (!L->allowhook) return;
-  if (!G(L)->ms.sole_hears_c_calls || !ms_offer_call_to_sole(L, &event, MS_EVENT_C_CALL))
+  if (!G(L)->ms.sole_hears_c_calls || !ms_offer_call_to_sole(&G(L)->ms, &event, MS_EVENT_C_CALL))
     announce(&event);
 }
 

@@ -6,27 +6,27 @@ MS_INLINE bool may_fire(const lua_State *L) {
   return L->allowhook > G(L)->ms.now.muted;
 }
 
-MS_INLINE bool is_disturbed(const lua_State *L, const CallInfo *ci, uint64_t epoch) {
-  return G(L)->ms.now.epoch != epoch || ci->u.l.trap;
+MS_INLINE bool is_disturbed(const ms_engine *engine, const CallInfo *ci, uint64_t epoch) {
+  return l_unlikely((engine->epoch ^ epoch) | (uint64_t)ci->u.l.trap);
 }
 
 // Returns the events that it has dealt with, or MS_ALL_FIRED if the loop may go straight on.
 enum { MS_ALL_FIRED = -1 };
 
-MS_INLINE int fire_shortcuts(lua_State *L, CallInfo *ci, int64_t slot) {
-  uint64_t epoch = G(L)->ms.now.epoch;
+MS_INLINE int fire_shortcuts(ms_engine *engine, lua_State *L, CallInfo *ci, int64_t arming) {
+  uint64_t epoch = engine->epoch;
   ms_event event;
   event.thread = L;
   event.frame = ci;
-  if (slot & MS_SLOT_CALL) {
-    if (!ms_offer_call_to_sole(L, &event, MS_EVENT_CALL)) return 0;
-    if (is_disturbed(L, ci, epoch)) return MS_EVENT_CALL;
-    if (!(slot & MS_SLOT_LINE)) return MS_ALL_FIRED;
+  if (l_unlikely(arming & MS_SLOT_CALL)) {
+    if (!ms_offer_call_to_sole(engine, &event, MS_EVENT_CALL)) return 0;
+    if (is_disturbed(engine, ci, epoch)) return MS_EVENT_CALL;
+    if (!(arming & MS_SLOT_LINE)) return MS_ALL_FIRED;
   }
   event.type = MS_EVENT_LINE;
-  ms_call_sole(L, &event);
-  return is_disturbed(L, ci, epoch) ? MS_EVENT_BRANCH | MS_EVENT_CALL | MS_EVENT_LINE
-                                    : MS_ALL_FIRED;
+  ms_call_sole(engine, engine->sole_callback, &event);
+  return is_disturbed(engine, ci, epoch) ? MS_EVENT_BRANCH | MS_EVENT_CALL | MS_EVENT_LINE
+                                         : MS_ALL_FIRED;
 }
 
 // If `slot` is set, its edge is not counted, and has events left besides those in `fired`.
@@ -38,11 +38,14 @@ typedef struct ms_shortcut {
 // The count is taken back meanwhile: if a callback fails, there is no dispatch.
 static __attribute__((noinline)) ms_shortcut take_shortcut(lua_State *L, CallInfo *ci,
                                                            const Instruction *pc, ms_slot *slot) {
+  ms_engine *engine = &G(L)->ms;
+  StkId top = ms_end_of_registers(ci);
   int64_t word = slot->word -= MS_SLOT_UNIT;
-  if (!(word & (MS_SLOT_CALL | MS_SLOT_LINE)) || !may_fire(L)) return (ms_shortcut){slot, 0};
-  MS_STACK(L->top) = ms_end_of_registers(ci);
+  if (l_unlikely(!(word & (MS_SLOT_CALL | MS_SLOT_LINE)) || !may_fire(L)))
+    return (ms_shortcut){slot, 0};
+  MS_STACK(L->top) = top;
   const Instruction *saved_pc = ms_show_pc(ci, pc);
-  int fired = fire_shortcuts(L, ci, word);
+  int fired = fire_shortcuts(engine, L, ci, word);
   ci->u.l.savedpc = saved_pc;
   if (l_unlikely(fired != MS_ALL_FIRED)) return (ms_shortcut){slot, fired};
   slot->word += MS_SLOT_UNIT;

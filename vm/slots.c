@@ -24,13 +24,13 @@ static __attribute__((noinline)) bool activate(ms_engine *engine, Proto *proto) 
   bool ready = proto->ms.function && (proto->ms.slots || allocate_slots(proto)) &&
                ms_observe_activation(engine->state, proto, proto->ms.slots);
   errno = programs_errno;
-  if (ready) proto->ms.epoch = engine->now.epoch;
+  if (ready) proto->ms.epoch = engine->epoch;
   engine->missed_counts |= !ready;
   return ready;
 }
 
 static inline bool is_active(ms_engine *engine, Proto *proto) {
-  return proto->ms.epoch == engine->now.epoch || activate(engine, proto);
+  return proto->ms.epoch == engine->epoch || activate(engine, proto);
 }
 
 // Returns whether a callback has set a hook that wants every instruction.

@@ -6,7 +6,7 @@
 
 static inline bool ms_must_count(const lua_State *L) {
   const ms_mode *mode = &G(L)->ms.now;
-  return mode->epoch != MS_EPOCH_IDLE && (mode->everywhere & MS_WATCH_EDGES || L->ms.record);
+  return mode->watched & MS_WATCH_EDGES && (mode->everywhere & MS_WATCH_EDGES || L->ms.record);
 }
 
 typedef enum ms_loop {

@@ -5,37 +5,36 @@
 
 #include "vm/perform.h"
 
-#define MS_INLINE static inline __attribute__((always_inline))
-
-MS_INLINE void ms_call_sole(lua_State *L, ms_event *event) {
-  if (l_unlikely(ms_call_back(G(L)->ms.sole_callback, event)))
-    ms_observe_silence(G(L)->ms.stage->callback, event);
+MS_INLINE void ms_call_sole(ms_engine *engine, ms_callback *sole, ms_event *event) {
+  if (l_unlikely(ms_call_back(engine, sole, event))) ms_observe_silence(event->callback, event);
 }
 
 // Returns false, with nothing done, if the observer must first make room for the open call.
-MS_INLINE bool ms_offer_call_to_sole(lua_State *L, ms_event *event, ms_event_type type) {
-  const ms_callback *callback = G(L)->ms.sole_callback;
-  if (callback->events & (type == MS_EVENT_CALL ? MS_EVENT_RETURN : MS_EVENT_C_RETURN)) {
-    ms_open_calls *calls = ms_open_calls_of(L->ms.record);
-    if (!calls || calls->count == calls->capacity) return false;
-    calls->items[calls->count++] = (ms_open_call){event->frame, callback->id};
+MS_INLINE bool ms_offer_call_to_sole(ms_engine *engine, ms_event *event, ms_event_type type) {
+  ms_callback *sole = engine->sole_callback;
+  unsigned events = sole->events;
+  if (events & (type == MS_EVENT_CALL ? MS_EVENT_RETURN : MS_EVENT_C_RETURN)) {
+    ms_open_calls *calls = ms_open_calls_of(event->thread->ms.record);
+    if (l_unlikely(!calls || calls->count == calls->capacity)) return false;
     event->frame->callstatus |= MS_FRAME_WATCHED;
+    calls->items[calls->count++] = (ms_open_call){event->frame, sole->id};
   }
   event->type = type;
-  if (callback->events & type) ms_call_sole(L, event);
+  if (events & type) ms_call_sole(engine, sole, event);
   return true;
 }
 
 // For a watched frame that returns, or makes a tail call.
 MS_INLINE void ms_announce_return(lua_State *L, ms_event *event) {
+  ms_engine *engine = &G(L)->ms;
   ms_open_calls *calls = ms_open_calls_of(L->ms.record);
   const ms_open_call *last = &calls->items[calls->count - 1];
-  const ms_callback *sole = G(L)->ms.sole_callback;
+  ms_callback *sole = engine->sole_callback;
   bool is_only_one = calls->count == 1 || last[-1].frame != event->frame;
-  if (sole && last->callback_id == sole->id && is_only_one && !G(L)->ms.now.muted) {
+  if (l_likely(sole && last->callback_id == sole->id && is_only_one && !engine->now.muted)) {
     calls->count--;
     event->frame->callstatus &= ~MS_FRAME_WATCHED;
-    ms_call_sole(L, event);
+    ms_call_sole(engine, sole, event);
   } else {
     ms_observe_return(L->ms.record, event);
   }

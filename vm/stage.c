@@ -53,13 +53,20 @@ static ms_stage *new_stage(lua_State *L, ms_stage *outer) {
   return stage;
 }
 
+static void move_to(ms_engine *engine, ms_stage *stage) {
+  engine->stage = stage;
+  engine->stage_thread = stage->thread;
+  engine->stage_c_calls = stage->c_calls;
+  engine->event = stage->event;
+}
+
 void ms_vm_prepare_stage(lua_State *L) {
   if (G(L)->ms.stage) return;
   ms_stage *stage = new_stage(L, NULL);
   // Making its thread may have run a finalizer that came here too.
   stage->inner = G(L)->ms.stage;
   if (stage->inner) stage->inner->outer = stage;
-  G(L)->ms.stage = stage;
+  move_to(&G(L)->ms, stage);
 }
 
 void ms_vm_free_stages(ms_engine *engine) {
@@ -72,7 +79,7 @@ void ms_vm_free_stages(ms_engine *engine) {
 }
 
 bool ms_vm_call_back(ms_callback *callback, ms_event *event) {
-  return ms_call_back(callback, event);
+  return ms_call_back(&G(event->thread)->ms, callback, event);
 }
 
 static void move_error(lua_State *from, lua_State *to) {
@@ -83,53 +90,54 @@ static void move_error(lua_State *from, lua_State *to) {
 
 void ms_fail_callback(lua_State *L, int status) {
   const ms_stage *stage = G(L)->ms.stage;
-  lua_State *traced = stage->event->thread;
-  if (L == traced && L->errorJmp == stage->traced_handler) { // It would jump past the callback.
+  lua_State *traced = G(L)->ms.event->thread;
+  if (L == traced && L->errorJmp == G(L)->ms.event->handler) { // It would jump past the callback.
     if (status != LUA_ERRMEM) move_error(traced, stage->thread);
     luaD_throw(stage->thread, status);
   }
   if (L != stage->thread || L->errorJmp) return;
   status = luaE_resetthread(L, status);
   move_error(L, traced);
-  ms_leave_stage(&G(L)->ms);
+  ms_leave_stage(&G(L)->ms, L);
   if (status == LUA_ERRMEM) luaM_error(traced);
   luaG_errormsg(traced);
 }
 
 static void perform_protected(lua_State *L, void *silence) {
-  const ms_stage *stage = G(L)->ms.stage;
-  *(bool *)silence = ms_perform(L, stage->callback, stage->event);
+  ms_event *event = G(L)->ms.event;
+  *(bool *)silence = ms_perform(L, event->callback, event);
 }
 
 bool ms_vm_call_back_safely(ms_callback *callback, ms_event *event) {
   ms_engine *engine = &G(event->thread)->ms;
-  lua_State *thread = ms_enter_stage(engine, callback, event)->thread;
+  lua_State *thread = ms_enter_stage(engine, callback, event);
   bool silence = false;
   int status = luaD_rawrunprotected(thread, perform_protected, &silence);
   if (status != LUA_OK) {
     luaE_resetthread(thread, status);
     luaE_warnerror(thread, "tracepoint callback");
   }
-  ms_leave_stage(engine);
+  ms_leave_stage(engine, thread);
   return silence;
 }
 
 ms_event *ms_vm_current_event(const ms_engine *engine) {
   const ms_stage *stage = ms_running_stage(engine);
-  return stage ? stage->event : NULL;
+  return stage ? ms_event_on(engine, stage) : NULL;
 }
 
 void ms_vm_unmute(lua_State *L) {
   ms_engine *engine = &G(L)->ms;
   ms_stage *stage = engine->stage;
   if (!stage->inner) stage->inner = new_stage(L, stage);
-  engine->stage = stage->inner;
-  engine->stage->c_calls =
-      getCcalls(L) + nyci; // Endless re-entry must overflow Lua's limit, not C's.
+  stage->event = engine->event;
+  // Endless re-entry must overflow Lua's limit, not C's.
+  stage->inner->c_calls = getCcalls(L) + nyci;
+  move_to(engine, stage->inner);
   engine->now = engine->wanted;
 }
 
 void ms_vm_mute_again(ms_engine *engine) {
-  engine->stage = engine->stage->outer;
+  move_to(engine, engine->stage->outer);
   engine->now = (ms_mode){.muted = true};
 }
