@@ -17,7 +17,6 @@ local TRACED_PROGRAMS = { "coroutines", "real_dkjson", "real_luacheck" }
 ---@field folder string the folder of this file
 ---@field runner Runner
 ---@field build_without_probes? string
----@field clock "wall"|"cpu"
 ---@field programs string[] the names of the chosen programs
 ---@field traced_programs string[] the same, or only a few if none were chosen
 ---@field variants Variant[] the chosen variants, starting with the baseline
@@ -54,7 +53,7 @@ end
 parser:option("--build", "The build folder.", "build")
 parser:option("--build-without-probes", "One made with -DMOONSCOPE_PROBES=OFF, to compare with.")
 parser:option("--rounds", "How often to run everything.", "7", positive_integer)
-parser:option("--clock", "What to compare programs by.", "wall"):choices({ "wall", "cpu" })
+parser:option("--clock", "What to compare programs by.", "shared"):choices({ "shared", "wall" })
 filter_option("sections", lua_files("sections"))
 local programs = lua_files("programs")
 filter_option("programs", programs)
@@ -68,10 +67,10 @@ local bench = {
     build = options.build,
     stopwatch = options.build .. "/bench/stopwatch",
     rounds = options.rounds,
+    clock = options.clock,
     progress = display.progress,
   }),
   build_without_probes = options.build_without_probes,
-  clock = options.clock,
   programs = options.programs,
   traced_programs = #options.programs < #programs and options.programs or TRACED_PROGRAMS,
   variants = variants:filter(function(variant)

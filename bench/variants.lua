@@ -1,13 +1,16 @@
 -- The ways to run a program. Each is a column of the programs' table.
 
----@class Variant
+---@class Targets
+---@field against? string a variant's name; the first unless given
+---@field mean_at_most? number for the geometric mean
+---@field each_at_most? number for the worst program
+
+---@class Variant: Targets
 ---@field name string
 ---@field about string
 ---@field command string[] the words before the script; $BUILD is the build folder
 ---@field env? table<string, string>
----@field also_against? string a variant to compare with, besides the first
----@field mean_at_most? number the target for the geometric mean, against the first variant
----@field each_at_most? number the target for the worst program
+---@field also? Targets a second comparison
 
 ---@type Variant[]
 local variants = {
@@ -26,9 +29,9 @@ local variants = {
     name = "count",
     about = "the whole `moonscope count` command, with all three counters",
     command = { "$BUILD/bin/moonscope", "count", "-o", "/dev/null" },
-    also_against = "idle",
-    mean_at_most = 1.00,
-    each_at_most = 1.15,
+    mean_at_most = 0.92,
+    each_at_most = 1.05,
+    also = { against = "idle", mean_at_most = 1.04 },
   },
   {
     name = "cover",

@@ -39,6 +39,17 @@ function tests.test_the_order_rotates()
   lu.assertEquals(shell.read(scratch / "order"), "abcbcacab")
 end
 
+function tests.test_the_shared_clock_runs_a_round_at_once_on_one_core()
+  local scratch <close> = shell.scratch()
+  shell.run({ "mkfifo", scratch / "pipe" })
+  -- Each waits for the other to open the pipe.
+  local seconds = runner:time({
+    variant("writer", 'nproc; timeout 20 sh -c \'nproc >"$0"\' "$0"'),
+    variant("reader", '[ "$(timeout 20 cat "$0")" = 1 ] && echo 1'),
+  }, scratch / "pipe", "shared")
+  lu.assertEquals({ #seconds.writer, #seconds.reader }, { 3, 3 })
+end
+
 function tests.test_a_different_output_or_a_failure_is_an_error()
   local good = variant("good", "printf 1")
   lu.assertErrorMsgEquals('script printed "2" as bad, but "1" as good',

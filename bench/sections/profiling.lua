@@ -30,18 +30,19 @@ return function(bench)
     variants:append({ name = "bare", about = "without probes", command = { interpreter } })
     comparisons:append({ of = "idle", to = "bare", at_most = 1.01 })
   end
-  print(("Profiling: %s time, the median of each round's ratio (rounds: %d)"):format(bench.clock,
-    bench.runner.rounds))
+  print(("Profiling: wall time, the median of each round's ratio (rounds: %d)")
+    :format(bench.runner.rounds))
   print(bench.build_without_probes and "  bare is the build without probes"
     or "  To see what probes cost, pass --build-without-probes.")
   local titles = comparisons:map(function(each) return each.of .. "/" .. each.to end)
   display.row("", titles)
 
   local rows = List(bench.programs):map(function(program)
-    local samples = bench.runner:interleave(variants,
-      ("%s/programs/%s.lua"):format(bench.folder, program))
+    -- By the wall clock, since the profiler has a thread that needs a core of its own.
+    local samples = bench.runner:time(variants,
+      ("%s/programs/%s.lua"):format(bench.folder, program), "wall")
     local ratios = comparisons:map(function(each)
-      return statistics.median_ratio(samples[each.of][bench.clock], samples[each.to][bench.clock])
+      return statistics.median_ratio(samples[each.of], samples[each.to])
     end)
     display.row(program, ratios:map(display.ratio))
     return ratios

@@ -68,7 +68,7 @@ end
 ---@param clock number nanoseconds for two reads of the clock
 local function every_call(bench, clock)
   print(("\nEvery call: median %s time with idle as 1 (rounds: %d)")
-    :format(bench.clock, bench.runner.rounds))
+    :format(bench.runner.clock, bench.runner.rounds))
   display.row("", { "spans", "added to each", "calls", "clock alone" })
   local workload = bench.folder .. "/workloads/span_calls.lua"
   local function case(name) return variant(name, workload, name) end
@@ -76,8 +76,8 @@ local function every_call(bench, clock)
   local ratios = List.map(programs, function(program)
     local script = ("%s/programs/%s.lua"):format(bench.folder, program)
     local spans = tonumber(bench.runner:run(case("count"), script):match("(%d+)\n$"))
-    local samples = bench.runner:interleave({ case("idle"), case("calls") }, script)
-    local idle, calls = samples.idle[bench.clock], samples.calls[bench.clock]
+    local samples = bench.runner:time({ case("idle"), case("calls") }, script)
+    local idle, calls = samples.idle, samples.calls
     local ratio = statistics.median_ratio(calls, idle)
     display.row(program, {
       tostring(spans), nanoseconds(statistics.median_difference(calls, idle) / spans * 1e9),

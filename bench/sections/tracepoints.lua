@@ -46,15 +46,15 @@ local function measure(bench, script)
       variants:append(variant(bench, mechanism, case.name, "time"))
     end
   end
-  local samples, costs = bench.runner:interleave(variants, script), {}
+  local samples, costs = bench.runner:time(variants, script), {}
 
   for _, mechanism in ipairs(MECHANISMS) do
     for _, case in ipairs(CASES) do
       local counting = variant(bench, mechanism, case.name, "count")
       display.progress("counting the events of " .. counting.name)
       local events = tonumber(bench.runner:run(counting, script):match("(%d+)\n$"))
-      local added = statistics.median_difference(samples[counting.name][bench.clock],
-        samples[mechanism .. " untraced"][bench.clock])
+      local added = statistics.median_difference(samples[counting.name],
+        samples[mechanism .. " untraced"])
       costs[counting.name] = { events = events, nanoseconds = added / events * 1e9 }
     end
   end
@@ -92,7 +92,7 @@ end
 ---@param bench Bench
 return function(bench)
   print(("Tracepoints: median %s time added to each event, beside lua5.4's hook (rounds: %d)")
-    :format(bench.clock, bench.runner.rounds))
+    :format(bench.runner.clock, bench.runner.rounds))
   local costs = List.map(bench.traced_programs, function(program)
     return measure(bench, ("%s/programs/%s.lua"):format(bench.folder, program))
   end)

@@ -19,21 +19,21 @@ local CASES = List({
 return function(bench)
   local programs = bench.traced_programs
   print(("Unheard code: %s time with idle as 1, the median of each round's ratio (rounds: %d)")
-    :format(bench.clock, bench.runner.rounds))
+    :format(bench.runner.clock, bench.runner.rounds))
   local variants = CASES:map(function(case)
     local command = { "$BUILD/bin/moonscope-lua", bench.folder .. "/workloads/unheard.lua" }
     return { name = case.about, command = List(command):append(case.name) }
   end)
   local samples = List(programs):map(function(program)
-    return bench.runner:interleave(variants, ("%s/programs/%s.lua"):format(bench.folder, program))
+    return bench.runner:time(variants, ("%s/programs/%s.lua"):format(bench.folder, program))
   end)
 
   display.row("", programs)
   local ratios = {}
   for case in CASES:slice(2):iter() do
     ratios[case] = samples:map(function(of_program)
-      return statistics.median_ratio(of_program[case.about][bench.clock],
-        of_program[CASES[1].about][bench.clock])
+      return statistics.median_ratio(of_program[case.about],
+        of_program[CASES[1].about])
     end)
     display.row(case.about, ratios[case]:map(display.ratio))
   end
