@@ -103,7 +103,7 @@ typedef struct ms_anchor {
   uint64_t value[2];
 } ms_anchor;
 
-enum { MS_IGNORED_PLACES = 128 };
+enum { MS_PLACE_BITS = 7, MS_PLACE_WAYS = 2 };
 
 // In each global_State.
 typedef struct ms_engine {
@@ -127,11 +127,24 @@ typedef struct ms_engine {
   bool missed_counts; // A dispatch went uncounted for lack of memory.
   bool sole_hears_c_calls;
   bool ignores_places;
-  uintptr_t ignored_places[MS_IGNORED_PLACES]; // A cache of where no callback wants an event.
+  uintptr_t ignored_places[1 << MS_PLACE_BITS]
+                          [MS_PLACE_WAYS]; // A cache of where no callback wants an event.
 } ms_engine;
 
-static inline uintptr_t *ms_ignored_place(ms_engine *engine, uintptr_t place) {
-  return &engine->ignored_places[(place ^ place / MS_IGNORED_PLACES) % MS_IGNORED_PLACES];
+static inline uintptr_t *ms_ways_of_place(ms_engine *engine, uintptr_t place) {
+  return engine->ignored_places[(uint32_t)place * 0x9e3779b1U >> (32 - MS_PLACE_BITS)];
+}
+
+static inline bool ms_is_ignored(ms_engine *engine, uintptr_t place) {
+  const uintptr_t *ways = ms_ways_of_place(engine, place);
+  return ways[0] == place || ways[1] == place;
+}
+
+static inline void ms_ignore(ms_engine *engine, uintptr_t place) {
+  uintptr_t *ways = ms_ways_of_place(engine, place);
+  ways[1] = ways[0];
+  ways[0] = place;
+  engine->ignores_places = true;
 }
 
 // Call this when a callback may come to want a place, or an address to mean another.

@@ -4,13 +4,6 @@
 #include "vm/edges.h"
 #include "vm/shortcuts.h"
 
-typedef struct ms_handoff {
-  const Instruction *pc; // NULL unless a loop has stopped short, just before this instruction.
-  CallInfo *ci;
-  ms_loop loop;
-  uintptr_t first_edge; // For the stepping loop, if a yield interrupted the function; else 0.
-} ms_handoff;
-
 // All that can be due between two dispatches: a pause, the program's hooks, events, then the count.
 // Returns the loop that must make the next dispatch.
 static __attribute__((noinline)) ms_loop attend_to_edge(lua_State *L, CallInfo *ci,
@@ -61,7 +54,8 @@ MS_INLINE CallInfo *begin_call(lua_State *L, StkId function, int n_results) {
 #define luaD_precall begin_call
 
 #define THIS_LOOP MS_LOOP_PLAIN
-#define THIS_LOOP_NAME plain_loop
+#define THIS_LOOP_NAME ms_plain_loop
+#define THIS_LOOP_IS_SHARED
 #include "vm/loop.h"
 
 #define THIS_LOOP MS_LOOP_COUNTING
@@ -84,10 +78,10 @@ __attribute__((constructor(101))) static void find_entries(void) {
   counting_loop(NULL, NULL, &(ms_handoff){.pc = &none});
 }
 
-static __attribute__((noinline)) void run_loops(lua_State *L, ms_handoff *handoff) {
+__attribute__((noinline)) void ms_run_loops(lua_State *L, ms_handoff *handoff) {
   do {
     switch (handoff->loop) {
-    case MS_LOOP_PLAIN: plain_loop(L, handoff->ci, handoff); break;
+    case MS_LOOP_PLAIN: ms_plain_loop(L, handoff->ci, handoff); break;
     case MS_LOOP_COUNTING: counting_loop(L, handoff->ci, handoff); break;
     case MS_LOOP_STEPPING: stepping_loop(L, handoff->ci, handoff); break;
     }
@@ -100,48 +94,19 @@ MS_INLINE void execute(lua_State *L, CallInfo *ci,
   handoff.pc = NULL;
   handoff.first_edge = 0;
   loop(L, ci, &handoff);
-  if (l_unlikely(handoff.pc)) run_loops(L, &handoff);
+  if (l_unlikely(handoff.pc)) ms_run_loops(L, &handoff);
 }
 
 void luaV_execute(lua_State *L, CallInfo *ci) {
   if (!ms_must_count(L)) {
-    execute(L, ci, plain_loop);
+    execute(L, ci, ms_plain_loop);
   } else {
     execute(L, ci, counting_loop);
   }
 }
 
-bool ms_call_lua_callback(lua_State *L, ms_callback *callback) {
-  StkId function = MS_STACK(L->top);
-  CallInfo *ci = L->base_ci.next;
-  const Proto *proto = callback->small_code;
-  TValue code = *ms_anchored(&callback->lua_function);
-  TValue argument = *ms_anchored(&callback->lua_argument);
-  setobj2s(L, function, &code);
-  setobj2s(L, function + 1, &argument);
-  if (l_likely(proto)) {
-    ms_handoff handoff;
-    handoff.pc = proto->code; // Nothing can be due at its start.
-    handoff.first_edge = 0;
-    MS_STACK(L->top) = MS_STACK(ci->top) = function + 1 + proto->maxstacksize;
-    L->ci = ci;
-    MS_STACK(ci->func) = function;
-    ci->nresults = LUA_MULTRET;
-    ci->callstatus = CIST_FRESH;
-    ci->u.l.savedpc = handoff.pc;
-    plain_loop(L, ci, &handoff);
-    if (l_unlikely(handoff.pc)) run_loops(L, &handoff);
-  } else {
-    MS_STACK(L->top) = function + 2;
-    luaD_call(L, function, LUA_MULTRET);
-  }
-  StkId result = MS_STACK(L->stack) + 1;
-  return result < MS_STACK(L->top) && ttislightuserdata(s2v(result)) &&
-         pvalue(s2v(result)) == callback->data;
-}
-
 static void continue_along(lua_State *L, CallInfo *ci, uintptr_t edge) {
-  run_loops(L, &(ms_handoff){.ci = ci, .loop = MS_LOOP_STEPPING, .first_edge = edge});
+  ms_run_loops(L, &(ms_handoff){.ci = ci, .loop = MS_LOOP_STEPPING, .first_edge = edge});
 }
 
 void ms_continue_after_hook(lua_State *L, CallInfo *ci) {

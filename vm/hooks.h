@@ -114,8 +114,7 @@ static inline void ms_on_free_proto(lua_State *L, Proto *proto) {
 
 static inline void ms_on_c_call(lua_State *L, lua_CFunction function) {
   ms_give_attention(L, true);
-  if (ms_is_watched(L, MS_WATCH_C_CALLS) &&
-      *ms_ignored_place(&G(L)->ms, (uintptr_t)function) != (uintptr_t)function)
+  if (ms_is_watched(L, MS_WATCH_C_CALLS) && !ms_is_ignored(&G(L)->ms, (uintptr_t)function))
     ms_report_c_call(L);
 }
 
@@ -180,6 +179,12 @@ static inline void ms_on_refused_resume(lua_State *L) {
   if (MS_STACK(L->top) >= MS_STACK(L->ci->top)) MS_STACK(L->ci->top) = MS_STACK(L->top) + 1;
 }
 
+static inline bool ms_wants_switch(lua_State *L, ms_event_type type) {
+  if (!ms_is_watched(L, MS_WATCH_COROUTINES)) return false;
+  const CallInfo *ci = ms_nearest_lua_frame(L);
+  return !ci || !ms_is_ignored(&G(L)->ms, ms_place_in(ci, type));
+}
+
 // These two return where the first argument is afterwards.
 static inline StkId ms_on_begin(lua_State *L, StkId first_argument) {
   if (!ms_is_watched(L, MS_WATCH_COROUTINES)) return first_argument;
@@ -187,13 +192,12 @@ static inline StkId ms_on_begin(lua_State *L, StkId first_argument) {
 }
 
 static inline StkId ms_on_resume(lua_State *L, StkId first_argument) {
-  if (!ms_is_watched(L, MS_WATCH_COROUTINES)) return first_argument;
+  if (!ms_wants_switch(L, MS_EVENT_RESUME)) return first_argument;
   return ms_report_coroutine(L, MS_EVENT_RESUME, first_argument);
 }
 
 static inline void ms_on_yield(lua_State *L) {
-  if (ms_is_watched(L, MS_WATCH_COROUTINES))
-    ms_report_coroutine(L, MS_EVENT_YIELD, MS_STACK(L->top));
+  if (ms_wants_switch(L, MS_EVENT_YIELD)) ms_report_coroutine(L, MS_EVENT_YIELD, MS_STACK(L->top));
 }
 
 static inline void ms_on_refused_yield(lua_State *L) {

@@ -157,10 +157,13 @@ enum { MS_OPCODES(CONSTANTS) };
 #define STUBS()
 #endif
 #define luaV_execute(thread, frame) THIS_LOOP_NAME(thread, frame, ms_handoff *volatile handoff)
+#ifndef THIS_LOOP_IS_SHARED
 static
+#endif
 #include <lvm_loop.c> // NOLINT(bugprone-suspicious-include)
 #undef luaV_execute
 #undef THIS_LOOP
 #undef THIS_LOOP_NAME
 #undef THIS_LOOP_HAS_STUBS
 #undef STUBS
+#undef THIS_LOOP_IS_SHARED

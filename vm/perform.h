@@ -3,10 +3,38 @@
 #define MS_VM_PERFORM_H
 
 #include "vm/hooks.h"
+#include "vm/slots.h"
 
 #define MS_INLINE static inline __attribute__((always_inline))
 
-bool ms_call_lua_callback(lua_State *L, ms_callback *callback);
+MS_INLINE bool ms_call_lua_callback(lua_State *L, const ms_callback *callback) {
+  StkId function = MS_STACK(L->top);
+  CallInfo *ci = L->base_ci.next;
+  const Instruction *code = callback->small_code;
+  size_t frame_size = callback->small_frame;
+  TValue callee = *ms_anchored(&callback->lua_function);
+  TValue argument = *ms_anchored(&callback->lua_argument);
+  *s2v(function) = callee;
+  *s2v(function + 1) = argument;
+  if (l_likely(code)) {
+    ms_handoff handoff;
+    handoff.pc = ci->u.l.savedpc = code; // Nothing can be due at its start.
+    handoff.first_edge = 0;
+    MS_STACK(L->top) = MS_STACK(ci->top) = (StkId)((char *)function + frame_size);
+    L->ci = ci;
+    MS_STACK(ci->func) = function;
+    ci->nresults = LUA_MULTRET;
+    ci->callstatus = CIST_FRESH;
+    ms_plain_loop(L, ci, &handoff);
+    if (l_unlikely(handoff.pc)) ms_run_loops(L, &handoff);
+  } else {
+    MS_STACK(L->top) = function + 2;
+    luaD_call(L, function, LUA_MULTRET);
+  }
+  StkId result = MS_STACK(L->stack) + 1;
+  return l_unlikely(result < MS_STACK(L->top)) && ttislightuserdata(s2v(result)) &&
+         pvalue(s2v(result)) == callback->data;
+}
 
 // Here and on the way out, every load comes before the stores. Where speculative store bypass is
 // off, as on many servers, a load waits for the address of each store before it.

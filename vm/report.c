@@ -3,38 +3,21 @@
 #include "vm/sole.h"
 #include "vm/vm.h"
 
-// Stands for all that filters and silences can tell of the events that come often, or is 0.
+// See ms_place_in.
 static uintptr_t place_of(const ms_event *event) {
-  if (event->type == MS_EVENT_C_CALL) return (uintptr_t)ms_vm_event_c_function(event);
-  if (!event->frame) return 0;
-  // An instruction's address has two bits to spare, and no function has such an address.
-  uintptr_t instruction = (uintptr_t)event->frame->u.l.savedpc;
   switch (event->type) {
-  case MS_EVENT_YIELD: return instruction;
-  case MS_EVENT_RESUME: return instruction + 1;
-  case MS_EVENT_ERROR: return instruction + 2;
-  case MS_EVENT_CATCH: return instruction + 3;
-  default: return 0;
+  case MS_EVENT_C_CALL: return ms_vm_event_c_function(event);
+  case MS_EVENT_COROUTINE_BEGIN: return (uintptr_t)ms_vm_event_proto(event);
+  case MS_EVENT_COROUTINE_END: return 1; // It has no function.
+  default: return ms_place_in(event->frame, event->type);
   }
 }
 
 static void announce(ms_event *event) {
   ms_engine *engine = &G(event->thread)->ms;
   uintptr_t place = place_of(event);
-  if (ms_observe_event(engine->state, event) || place == 0) return;
-  *ms_ignored_place(engine, place) = place;
-  engine->ignores_places = true;
-}
-
-static bool is_ignored(const ms_event *event) {
-  uintptr_t place = place_of(event);
-  return place != 0 && *ms_ignored_place(&G(event->thread)->ms, place) == place;
-}
-
-static CallInfo *nearest_lua_frame(lua_State *L) {
-  CallInfo *ci = L->ci;
-  while (ci && !isLua(ci)) ci = ci->previous;
-  return ci;
+  if (place != 0 && ms_is_ignored(engine, place)) return;
+  if (!ms_observe_event(engine->state, event) && place != 0) ms_ignore(engine, place);
 }
 
 // The program's hook functions also run with `allowhook` off, but their errors reach the program.
@@ -115,9 +98,9 @@ static void announce_as_running(ms_event *event, bool may_raise) {
 }
 
 static void announce_error(ms_event_type type, lua_State *L, lua_State *holder, int status) {
-  ms_event event = {.type = type, .thread = L, .frame = nearest_lua_frame(L), .status = status};
+  ms_event event = {.type = type, .thread = L, .frame = ms_nearest_lua_frame(L), .status = status};
   ms_set_event_values(&event, holder, MS_STACK(holder->top) - 1, 1);
-  if (!in_finalizer(L) && !is_ignored(&event)) announce_as_running(&event, false);
+  if (!in_finalizer(L)) announce_as_running(&event, false);
 }
 
 void ms_report_error(lua_State *L, int status) {
@@ -133,8 +116,7 @@ StkId ms_report_coroutine(lua_State *L, ms_event_type type, StkId first_argument
   ms_event event;
   event.type = type;
   event.thread = L;
-  event.frame = nearest_lua_frame(L);
-  if (is_ignored(&event)) return first_argument;
+  event.frame = ms_nearest_lua_frame(L);
   ms_set_event_values(&event, L, first_argument - 1, 1);
   announce_as_running(&event, true);
   return restorestack(L, position);

@@ -16,6 +16,26 @@ void ms_report_catch(lua_State *L, lua_State *holder, int status);
 StkId ms_report_coroutine(lua_State *L, ms_event_type type, StkId first_argument);
 void ms_report_coroutine_end(lua_State *L, lua_State *from, int status);
 
+static inline CallInfo *ms_nearest_lua_frame(lua_State *L) {
+  CallInfo *ci = L->ci;
+  while (ci && !isLua(ci)) ci = ci->previous;
+  return ci;
+}
+
+// Stands for all that filters and silences can tell of the events that come often, or is 0. An
+// instruction's address has two bits to spare, and no C function, also a place, has such an
+// address.
+static inline uintptr_t ms_place_in(const CallInfo *ci, ms_event_type type) {
+  uintptr_t instruction = ci ? (uintptr_t)ci->u.l.savedpc : 0;
+  switch (ci ? type : 0) {
+  case MS_EVENT_YIELD: return instruction;
+  case MS_EVENT_RESUME: return instruction + 1;
+  case MS_EVENT_ERROR: return instruction + 2;
+  case MS_EVENT_CATCH: return instruction + 3;
+  default: return 0;
+  }
+}
+
 static inline void ms_set_event_values(ms_event *event, lua_State *holder, StkId first, int count) {
   event->values.holder = holder;
   event->values.position = savestack(holder, first);

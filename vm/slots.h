@@ -15,6 +15,18 @@ typedef enum ms_loop {
   MS_LOOP_STEPPING,
 } ms_loop;
 
+typedef struct ms_handoff {
+  const Instruction *pc; // NULL unless a loop has stopped short, just before this instruction.
+  CallInfo *ci;
+  ms_loop loop;
+  uintptr_t first_edge; // For the stepping loop, if a yield interrupted the function; else 0.
+} ms_handoff;
+
+// The first may stop short. The second goes on from there, through any loops, to the end.
+__attribute__((visibility("hidden"))) void ms_plain_loop(lua_State *L, CallInfo *ci,
+                                                         ms_handoff *handoff);
+__attribute__((visibility("hidden"))) void ms_run_loops(lua_State *L, ms_handoff *handoff);
+
 // Fires the events of the edge that leads to `pc`, but for those in `fired`, and counts it.
 // Returns the loop for the next dispatch, which is the stepping loop if the program's hooks want
 // that, or if there is no memory for the function's slots.

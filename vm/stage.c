@@ -32,7 +32,8 @@ void ms_vm_set_lua_callback(lua_State *L, ms_callback *callback) {
   // Lua never shrinks a stack below LUA_MINSTACK.
   bool is_small =
       code && !code->is_vararg && code->numparams <= 1 && code->maxstacksize < LUA_MINSTACK - 1;
-  callback->small_code = is_small ? code : NULL;
+  callback->small_code = is_small ? code->code : NULL;
+  callback->small_frame = is_small ? (1U + code->maxstacksize) * sizeof(StackValue) : 0;
 }
 
 static ms_stage *new_stage(lua_State *L, ms_stage *outer) {

@@ -15,7 +15,9 @@ typedef struct ms_callback {
   bool (*function)(lua_State *L, ms_event *event, void *data);
   void *data;
   ms_anchor lua_function, lua_argument;
-  const ms_proto *small_code; // Its code, if that takes one value at most and fits any stack.
+  // Its code and the bytes in its frame, if it takes one value at most and fits any stack.
+  const uint32_t *small_code;
+  size_t small_frame;
 } ms_callback;
 
 // Takes a callback's Lua function and argument from the top of the stack, and leaves them there.

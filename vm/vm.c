@@ -35,9 +35,7 @@ size_t ms_vm_heap_bytes(lua_State *L) {
 }
 
 bool ms_vm_has_only_c_frames(lua_State *L) {
-  CallInfo *ci = L->ci;
-  while (ci && !isLua(ci)) ci = ci->previous;
-  return !ci && L == G(L)->mainthread;
+  return L == G(L)->mainthread && !ms_nearest_lua_frame(L);
 }
 
 void ms_vm_each_proto(lua_State *L, void (*visit)(const Proto *proto, void *data), void *data) {
