@@ -24,9 +24,9 @@ moonscope_timeline *ms_enter_timeline(lua_State *L) {
   return tl;
 }
 
-static moonscope_name check_name(lua_State *L, moonscope_timeline *tl, int index) {
+static inline moonscope_name check_name(lua_State *L, moonscope_timeline *tl, int index) {
   size_t size;
-  const char *text = luaL_checklstring(L, index, &size);
+  const char *text = lua_tolstring(L, index, &size) ?: luaL_checklstring(L, index, &size);
   return moonscope_timeline_is_recording(tl) ? moonscope_timeline_name(tl, text, size) : 0;
 }
 
@@ -47,7 +47,7 @@ static int open_span(lua_State *L) {
   return 1;
 }
 
-static const span_handle *enter_method(lua_State *L) {
+static inline __attribute__((always_inline)) const span_handle *enter_method(lua_State *L) {
   const span_handle *handle = lua_touserdata(L, 1);
   if (!handle || lua_rawlen(L, 1) != sizeof *handle || handle->type != span_type) {
     luaL_typeerror(L, 1, span_type);

@@ -443,8 +443,12 @@ static inline void moonscope_span_end(moonscope_timeline *tl, lua_State *L, moon
   if (span) moonscope_span_close(tl, L, span);
 }
 
-// Leaves the running C function's own call out of a timeline that records calls.
-MOONSCOPE_API void moonscope_timeline_hide_call(moonscope_timeline *tl, lua_State *L);
+// Leaves the running C function's own call out of a timeline that records calls. Use the second,
+// which calls the first if need be.
+MOONSCOPE_API void moonscope_timeline_drop_call(moonscope_timeline *tl, lua_State *L);
+static inline void moonscope_timeline_hide_call(moonscope_timeline *tl, lua_State *L) {
+  if (((const bool *)(const void *)tl)[1]) moonscope_timeline_drop_call(tl, L);
+}
 
 typedef enum moonscope_value_type {
   MOONSCOPE_INTEGER,

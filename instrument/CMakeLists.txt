@@ -9,3 +9,5 @@ add_library(ms_instrument OBJECT
 target_link_libraries(ms_instrument PRIVATE ms_settings ms_lua_headers ms_recording)
 # The other models of thread-local storage may call malloc, which a signal handler must not.
 target_compile_options(ms_instrument PRIVATE -ftls-model=initial-exec)
+# Link-time optimisation does not see the symbols that its assembly defines.
+set_source_files_properties(probes.c PROPERTIES COMPILE_OPTIONS -fno-lto)

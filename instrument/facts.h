@@ -15,8 +15,7 @@ typedef struct ms_facts {
   struct ms_site *sites;   // By slot. NULL until a tracepoint needs them.
   const ms_vm_edge *edges; // In place of the next two, past the bound on chunks.
   size_t encoded_size;
-  uint8_t *encoded;   // A recording's Code message.
-  uint32_t span_name; // In the timeline, or 0.
+  uint8_t *encoded; // A recording's Code message.
 } ms_facts;
 
 // Sets function->facts. Returns false if memory ran out.

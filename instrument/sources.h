@@ -9,6 +9,7 @@ typedef struct ms_function {
   struct ms_source *source;
   char *name;             // NULL if the code gives it none.
   struct ms_facts *facts; // NULL until an instrument needs it.
+  uint32_t span_name;     // In the timeline, or 0.
 } ms_function;
 
 typedef struct ms_source_key {

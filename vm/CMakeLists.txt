@@ -15,4 +15,4 @@ set(gcc_options -fno-crossjumping -fno-gcse -fno-tree-sink -fno-tree-tail-merge)
 list(APPEND gcc_options --param=max-inline-insns-auto=60 --param=inline-unit-growth=100)
 # Lua's API is visible and its internals mark themselves hidden.
 set_source_files_properties(lua_core.c PROPERTIES COMPILE_OPTIONS
-  "-fvisibility=default;-fno-semantic-interposition;-fno-plt;$<$<C_COMPILER_ID:GNU>:${gcc_options}>")
+  "-fvisibility=default;-fno-semantic-interposition;-fno-plt;-fno-lto;$<$<C_COMPILER_ID:GNU>:${gcc_options}>")

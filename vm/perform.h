@@ -63,6 +63,7 @@ MS_INLINE void ms_leave_stage(ms_engine *engine, lua_State *stage) {
 
 // This sets no error handler, which would cost as much as all the rest. See ms_fail_callback.
 MS_INLINE bool ms_call_back(ms_engine *engine, ms_callback *callback, ms_event *event) {
+  if (callback->is_direct) return callback->function(NULL, event, callback->data);
   lua_State *stage = ms_enter_stage(engine, callback, event);
   bool silence = ms_perform(stage, callback, event);
   ms_leave_stage(engine, stage);

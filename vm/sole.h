@@ -6,7 +6,7 @@
 #include "vm/perform.h"
 
 MS_INLINE void ms_call_sole(ms_engine *engine, ms_callback *sole, ms_event *event) {
-  if (l_unlikely(ms_call_back(engine, sole, event))) ms_observe_silence(event->callback, event);
+  if (l_unlikely(ms_call_back(engine, sole, event))) ms_observe_silence(sole, event);
 }
 
 // Returns false, with nothing done, if the observer must first make room for the open call.

@@ -9,6 +9,7 @@ typedef struct ms_callback {
   unsigned events;
   uint64_t id;
   uint64_t n_calls;
+  bool is_direct;  // `function` uses no Lua stack and raises no error, so it needs no stage.
   ms_anchor owner; // A value that keeps this structure and the two below alive.
   // Returns whether to silence the callback. If this is NULL, `lua_function` is called with
   // `lua_argument`, and says so by returning the light userdata `data`.

@@ -23,8 +23,8 @@ static __attribute__((noinline)) uint32_t name_lua_function(moonscope_timeline *
 
 static uint32_t name_of_lua_callee(moonscope_timeline *tl, const ms_event *event) {
   const ms_proto *proto = ms_vm_event_proto(event);
-  ms_facts *facts = ms_vm_function_of(proto)->facts;
-  return facts->span_name ?: (facts->span_name = name_lua_function(tl, proto));
+  ms_function *function = ms_vm_function_of(proto);
+  return function->span_name ?: (function->span_name = name_lua_function(tl, proto));
 }
 
 static uint32_t name_of_c_callee(moonscope_timeline *tl, const ms_event *event) {
@@ -107,15 +107,11 @@ static bool on_event(lua_State *stage, moonscope_event *event, void *tl) {
   return false;
 }
 
-static __attribute__((noinline)) void hide_call(moonscope_timeline *tl, lua_State *L) {
+void moonscope_timeline_drop_call(moonscope_timeline *tl, lua_State *L) {
   ms_thread_fields *thread = ms_fields_of(tl, L);
   ms_open_span *call = ms_open_span_at(tl, thread->span);
   if (ms_kind_of(call) == MS__EVENT_KIND__EVENT_CALL && call->position == ms_vm_running_position(L))
     ms_span_release(tl, call, &thread->span);
-}
-
-void moonscope_timeline_hide_call(moonscope_timeline *tl, lua_State *L) {
-  if (tl->call_tracepoint) hide_call(tl, L);
 }
 
 const char *ms_timeline_follow_calls(moonscope_timeline *tl, lua_State *L, bool on) {
@@ -123,18 +119,20 @@ const char *ms_timeline_follow_calls(moonscope_timeline *tl, lua_State *L, bool 
     EVENTS = MS_EVENT_CALL | MS_EVENT_RETURN | MS_C_EVENTS | MS_EVENT_YIELD | MS_EVENT_RESUME |
              MS_EVENT_GC_BEGIN | MS_EVENT_GC_END,
   };
-  if (on == (tl->call_tracepoint != NULL)) return NULL;
+  if (on == tl->follows_calls) return NULL;
   if (!on) {
     moonscope_tracepoint_disable(tl->call_tracepoint);
-    tl->call_tracepoint = NULL;
+    tl->follows_calls = false;
     return NULL;
   }
   tl->collector_name = number_of(tl, "(garbage collector)");
   tl->suspended_name = number_of(tl, "(suspended)");
   moonscope_tracepoint *tp = moonscope_tracepoint_new(L, EVENTS, on_event, tl);
+  tp->callback.is_direct = true;
   ms_timeline_follow_calls(tl, L, false); // Making it may have run a finalizer that came here too.
   const char *refusal = moonscope_tracepoint_enable(L, tp, NULL);
-  if (!refusal) tl->call_tracepoint = tp;
+  tl->call_tracepoint = tp;
+  tl->follows_calls = !refusal;
   lua_pop(L, 1);
   return refusal;
 }

@@ -36,27 +36,10 @@ static ms_span_name *look_up(ms_span_names *names, const char *key, size_t key_s
   return name ?: add_name(names, key, key_size, size);
 }
 
-static __attribute__((noinline)) uint32_t number_afresh(ms_span_names *names, const char *text,
-                                                        size_t size, ms_span_name **recent) {
+uint32_t ms_number_name_afresh(ms_span_names *names, const char *text, size_t size,
+                               ms_span_name **recent) {
   *recent = look_up(names, text, size, size);
   return *recent ? (*recent)->number : MS_OVERFLOW_NAME;
-}
-
-// Names are short, so this costs less than a call to memcmp.
-static bool are_same_bytes(const char *a, const char *b, size_t size) {
-  if (size < 4)
-    return size == 0 || (a[0] == b[0] && a[size / 2] == b[size / 2] && a[size - 1] == b[size - 1]);
-  for (size_t at = 0; at + 4 < size; at += 4)
-    if (memcmp(a + at, b + at, 4) != 0) return false;
-  return memcmp(a + size - 4, b + size - 4, 4) == 0;
-}
-
-uint32_t ms_span_name_number(ms_span_names *names, const char *text, size_t size) {
-  size = MIN(size, MS_MAX_TEXT);
-  ms_span_name **recent = &names->recent[(uintptr_t)text / 16 % MS_RECENT_NAMES], *name = *recent;
-  if (name && name->hh.keylen == size && are_same_bytes(name->text, text, size))
-    return name->number;
-  return number_afresh(names, text, size, recent);
 }
 
 uint32_t ms_function_name_number(ms_span_names *names, const char *text, const char *place) {

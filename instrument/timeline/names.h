@@ -3,6 +3,9 @@
 #ifndef MS_TIMELINE_NAMES_H
 #define MS_TIMELINE_NAMES_H
 
+#include <string.h>
+#include <sys/param.h>
+
 #include "instrument/memory.h"
 #include "instrument/timeline/ring.h"
 #include "recording/latency.h"
@@ -39,9 +42,28 @@ typedef struct ms_span_names {
 // Returns false if memory ran out.
 bool ms_span_names_prepare(ms_span_names *names);
 
-// These cut a text at MS_MAX_TEXT. Past MS_MAX_NAMES, or with no memory, they give
+uint32_t ms_number_name_afresh(ms_span_names *names, const char *text, size_t size,
+                               ms_span_name **recent);
+
+// Names are short, so this costs less than a call to memcmp.
+static inline bool ms_are_same_bytes(const char *a, const char *b, size_t size) {
+  if (size < 4)
+    return size == 0 || (a[0] == b[0] && a[size / 2] == b[size / 2] && a[size - 1] == b[size - 1]);
+  for (size_t at = 0; at + 4 < size; at += 4)
+    if (memcmp(a + at, b + at, 4) != 0) return false;
+  return memcmp(a + size - 4, b + size - 4, 4) == 0;
+}
+
+// These two cut a text at MS_MAX_TEXT. Past MS_MAX_NAMES, or with no memory, they give
 // MS_OVERFLOW_NAME.
-uint32_t ms_span_name_number(ms_span_names *names, const char *text, size_t size);
+static inline uint32_t ms_span_name_number(ms_span_names *names, const char *text, size_t size) {
+  size = MIN(size, MS_MAX_TEXT);
+  ms_span_name **recent = &names->recent[(uintptr_t)text / 16 % MS_RECENT_NAMES], *name = *recent;
+  if (name && name->hh.keylen == size && ms_are_same_bytes(name->text, text, size))
+    return name->number;
+  return ms_number_name_afresh(names, text, size, recent);
+}
+
 uint32_t ms_function_name_number(ms_span_names *names, const char *text, const char *place);
 
 // Counts this latency and those that are waiting.

@@ -18,14 +18,16 @@ uint32_t ms_new_track(moonscope_timeline *tl, lua_State *L) {
   return ms_fields_of(tl, L)->track = MAIN_TRACK + tl->n_tracks;
 }
 
+static bool add_block(moonscope_timeline *tl, uint32_t block) {
+  if (!tl->blocks) tl->blocks = malloc(MS_MAX_SPAN_BLOCKS * sizeof(ms_open_span *));
+  if (!tl->blocks || block == MS_MAX_SPAN_BLOCKS) return false;
+  tl->blocks[block] = calloc(MS_SPAN_BLOCK, sizeof(ms_open_span));
+  return tl->blocks[block] != NULL;
+}
+
 bool ms_add_span_entry(moonscope_timeline *tl) {
   uint32_t count = MS_OWN(tl->n_entries);
-  if (count % MS_SPAN_BLOCK == 0) {
-    if (!tl->blocks) tl->blocks = malloc(MS_MAX_SPAN_BLOCKS * sizeof(ms_open_span *));
-    if (!tl->blocks || count / MS_SPAN_BLOCK == MS_MAX_SPAN_BLOCKS) return false;
-    tl->blocks[count / MS_SPAN_BLOCK] = calloc(MS_SPAN_BLOCK, sizeof(ms_open_span));
-    if (!tl->blocks[count / MS_SPAN_BLOCK]) return false;
-  }
+  if (count % MS_SPAN_BLOCK == MS_NEAR_SPANS && !add_block(tl, count / MS_SPAN_BLOCK)) return false;
   MS_PUBLISH(tl->n_entries, count + 1);
   tl->free_entry = count;
   return true;

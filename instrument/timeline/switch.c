@@ -147,7 +147,7 @@ void ms_timeline_free(moonscope_timeline *tl) {
   if (!tl) return;
   ms_lock(&tl->mutex); // A snapshot may be under way.
   ms_unlock(&tl->mutex);
-  for (uint32_t block = 0; block * MS_SPAN_BLOCK < MS_READ(tl->n_entries); block++)
+  for (uint32_t block = 0; MS_NEAR_SPANS + block * MS_SPAN_BLOCK < MS_READ(tl->n_entries); block++)
     free(tl->blocks[block]);
   free(tl->blocks);
   ms_span_names_free(&tl->names);

@@ -31,6 +31,8 @@ static inline uint64_t ms_ticks(const ms_tick_scale *scale) {
 }
 
 static inline uint64_t ms_nanoseconds_in(const ms_tick_scale *scale, uint64_t ticks) {
+  if (__builtin_expect((ticks | scale->nanoseconds_per_tick) >> 32 == 0, true))
+    return ticks * scale->nanoseconds_per_tick >> 32;
   return (uint64_t)((unsigned __int128)ticks * scale->nanoseconds_per_tick >> 32);
 }
 

@@ -26,12 +26,17 @@ typedef struct ms_open_span {
   uint64_t last_waiting;
 } ms_open_span;
 
-enum { MS_SPAN_BLOCK = 1 << 12, MS_MAX_SPAN_BLOCKS = 1 << 14, MS_C_NAME_CACHE = 64 };
+enum {
+  MS_NEAR_SPANS = 256,
+  MS_SPAN_BLOCK = 1 << 12,
+  MS_MAX_SPAN_BLOCKS = 1 << 14,
+  MS_C_NAME_CACHE = 64
+};
 
 struct moonscope_timeline {
-  bool is_recording;       // First: moonscope_span_begin reads it in line.
-  bool is_selective;       // `keep` is not "all".
-  ptrdiff_t fields_offset; // Of ms_thread_fields in a lua_State.
+  bool is_recording, follows_calls; // First: moonscope.h reads them in line.
+  bool is_selective;                // `keep` is not "all".
+  ptrdiff_t fields_offset;          // Of ms_thread_fields in a lua_State.
   ms_tick_scale scale;
   _Atomic uint64_t latest; // The last moment that any event was given.
   ms_ring ring;
@@ -58,9 +63,14 @@ struct moonscope_timeline {
   uint64_t first_event;  // Those before it were cleared.
   uint64_t first_whole;  // Those before it were lost to a change of capacity.
   _Atomic uint64_t lost; // Events that never reached the ring.
+
+  ms_open_span near_spans[MS_NEAR_SPANS]; // The first entries, which take no loads to find.
 };
 
 static inline ms_open_span *ms_open_span_at(const moonscope_timeline *tl, uint32_t number) {
+  if (__builtin_expect(number < MS_NEAR_SPANS, true))
+    return (ms_open_span *)&tl->near_spans[number];
+  number -= MS_NEAR_SPANS;
   return &tl->blocks[number / MS_SPAN_BLOCK][number % MS_SPAN_BLOCK];
 }
 
