@@ -40,7 +40,7 @@ edit(lobject.h "#include \"llimits.h\"" "<>\n#include \"vm/engine.h\"")
 edit(lobject.h "Instruction *code;" "<> ms_proto_fields ms;")
 edit(lstate.h "int nextraargs;" "<> uintptr_t ms_edge;")
 edit(lstate.h "void *ud_warn;" "<> ms_engine ms;")
-edit(lstate.h "volatile l_signalT hookmask;" "<> ms_thread_fields ms;")
+edit(lstate.h "unsigned short nci;" "<> ms_thread_fields ms;")
 
 # The lives of states and functions.
 edit(lstate.c "for (i=0; i < LUA_NUMTAGS; i++) g->mt[i] = NULL;" "<> ms_on_new_state(L);")

@@ -44,7 +44,7 @@ static __attribute__((noinline)) ms_open_calls *make_room_for_call(lua_State *L)
 }
 
 HOT void promise_return(const moonscope_tracepoint *tp, const ms_event *event) {
-  ms_open_calls *calls = ms_open_calls_of(ms_vm_thread_fields(event->thread)->record);
+  ms_open_calls *calls = ms_open_calls_of(ms_fields_of(event->thread)->record);
   if (!calls || calls->count == calls->capacity) calls = make_room_for_call(event->thread);
   calls->items[calls->count++] = (ms_open_call){event->frame, tp->callback.id};
   ms_vm_watch_frame(event->frame, true);
@@ -56,7 +56,7 @@ static bool is_in_place(const ms_filter *filter, const ms_event *event, const ms
 }
 
 static bool is_in_thread(const ms_filter *filter, const ms_event *event) {
-  const ms_thread *thread = ms_vm_thread_fields(event->thread)->record;
+  const ms_thread *thread = ms_fields_of(event->thread)->record;
   return !filter->thread_id || (thread && thread->id == filter->thread_id);
 }
 

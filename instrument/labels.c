@@ -29,7 +29,7 @@ static bool has_key(const ms_label *const *labels, size_t count, const char *key
 }
 
 static size_t add_labels(lua_State *L, const ms_label **labels, size_t count) {
-  const ms_thread *thread = L ? ms_vm_thread_fields(L)->record : NULL;
+  const ms_thread *thread = L ? ms_fields_of(L)->record : NULL;
   for (const ms_label *label = thread ? thread->labels : NULL; label; label = label->outer)
     if (count < MS_MAX_LABELS && !has_key(labels, count, label->key)) labels[count++] = label;
   return count;

@@ -6,7 +6,7 @@
 #include "vm/observer.h"
 
 ms_thread *ms_thread_of(lua_State *L) {
-  ms_thread **record = &ms_vm_thread_fields(L)->record;
+  ms_thread **record = &ms_fields_of(L)->record;
   ms_state *state = ms_state_of(L);
   if (!*record && (*record = malloc(sizeof **record)))
     **record = (ms_thread){.state = state, .id = ++state->n_threads_made};
@@ -22,7 +22,7 @@ bool ms_scope_open(lua_State *L, ms_scope *scope, const ms_scope_type *type) {
 }
 
 ms_scope *ms_scope_take(lua_State *L, const ms_scope_type *type) {
-  ms_thread *thread = ms_vm_thread_fields(L)->record;
+  ms_thread *thread = ms_fields_of(L)->record;
   ms_scope *scope = thread ? thread->innermost_scope : NULL;
   if (!scope || scope->type != type || scope->position != ms_vm_hold_frame(L)) return NULL;
   thread->innermost_scope = scope->outer;

@@ -7,6 +7,7 @@
 #include <stdint.h>
 #include <string.h>
 
+struct lua_State;
 typedef struct Proto ms_proto;
 typedef struct CallInfo ms_frame;
 
@@ -79,6 +80,12 @@ typedef struct ms_thread_fields {
   uint32_t track, span;     // The timeline's, kept here so that its threads need no record.
 } ms_thread_fields;
 
+enum { MS_THREAD_FIELDS_OFFSET = 2 * sizeof(void *) }; // vm.c checks this.
+
+static inline ms_thread_fields *ms_fields_of(struct lua_State *L) {
+  return (ms_thread_fields *)((char *)L + MS_THREAD_FIELDS_OFFSET);
+}
+
 // What the engine can report besides the ends of watched frames, which it always does.
 enum {
   MS_WATCH_EDGES = 1,
@@ -124,7 +131,8 @@ typedef struct ms_engine {
   struct moonscope_event *event;     // The running callback's, while `now` is muted.
   struct ms_callback *sole_callback; // See vm/sole.h. May be NULL.
   ms_anchor *anchors;
-  bool missed_counts; // A dispatch went uncounted for lack of memory.
+  uint32_t highest_span; // No span ends with a frame above this stack position, at first 1.
+  bool missed_counts;    // A dispatch went uncounted for lack of memory.
   bool sole_hears_c_calls;
   bool ignores_places;
   uintptr_t ignored_places[1 << MS_PLACE_BITS]

@@ -50,7 +50,8 @@ void ms_continue_after_hook(lua_State *L, CallInfo *ci);
 
 static inline void ms_on_new_state(lua_State *L) {
   G(L)->totalbytes -= MS_STATE_FIELDS;
-  G(L)->ms = (ms_engine){.epoch = MS_EPOCH_NEVER + 1, .bytes_to_sample = INT64_MAX};
+  G(L)->ms =
+      (ms_engine){.epoch = MS_EPOCH_NEVER + 1, .bytes_to_sample = INT64_MAX, .highest_span = 1};
   L->ms = (ms_thread_fields){0};
 }
 
@@ -119,7 +120,8 @@ static inline void ms_on_c_call(lua_State *L, lua_CFunction function) {
 }
 
 static inline void ms_on_close(lua_State *L, StkId level) {
-  if (l_unlikely(L->ms.span)) ms_observe_spans_closed(L, savestack(L, level));
+  if (l_unlikely(L->ms.span) && savestack(L, level) <= G(L)->ms.highest_span)
+    ms_observe_spans_closed(L, savestack(L, level));
   if (l_unlikely(L->ms.record)) ms_observe_closed(L->ms.record, savestack(L, level));
 }
 

@@ -5,12 +5,10 @@
 #include "vm/hooks.h"
 #include "vm/vm.h"
 
+_Static_assert(offsetof(lua_State, ms) == MS_THREAD_FIELDS_OFFSET, "ms_fields_of finds them");
+
 ms_engine *ms_vm_engine(lua_State *L) {
   return &G(L)->ms;
-}
-
-ms_thread_fields *ms_vm_thread_fields(lua_State *L) {
-  return &L->ms;
 }
 
 bool ms_vm_is_main_thread(lua_State *L) {

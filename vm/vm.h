@@ -10,7 +10,6 @@ ms_engine *ms_vm_engine(lua_State *L);
 
 size_t ms_vm_heap_bytes(lua_State *L);
 
-ms_thread_fields *ms_vm_thread_fields(lua_State *L);
 bool ms_vm_is_main_thread(lua_State *L);
 
 // Where the observer keeps its record of a function.

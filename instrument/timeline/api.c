@@ -15,7 +15,7 @@ static moonscope_name known(const moonscope_timeline *tl, moonscope_name name) {
 
 // Ids rise along a chain, so the search ends at the span's depth.
 MS_HOT ms_open_span *find(const moonscope_timeline *tl, lua_State *L, moonscope_span id) {
-  for (uint32_t number = id ? ms_fields_of(tl, L)->span : 0; number;) {
+  for (uint32_t number = id ? ms_fields_of(L)->span : 0; number;) {
     ms_open_span *span = ms_open_span_at(tl, number);
     if (span->id == id && ms_kind_of(span) == MS__EVENT_KIND__EVENT_SPAN) return span;
     if (span->id < id) break;
@@ -72,7 +72,7 @@ moonscope_span moonscope_span_begin_for_caller(moonscope_timeline *tl, lua_State
 
 void moonscope_span_close(moonscope_timeline *tl, lua_State *L, moonscope_span span) {
   ms_open_span *found = find(tl, L, span);
-  if (found) ms_span_end(tl, ms_fields_of(tl, L), found);
+  if (found) ms_span_end(tl, ms_fields_of(L), found);
 }
 
 void moonscope_span_tag(moonscope_timeline *tl, lua_State *L, moonscope_span span,
@@ -83,7 +83,7 @@ void moonscope_span_tag(moonscope_timeline *tl, lua_State *L, moonscope_span spa
 static void write_point(moonscope_timeline *tl, lua_State *L, Ms__EventKind kind,
                         moonscope_name name, uint64_t link) {
   if (!tl->is_recording) return;
-  const ms_open_span *span = ms_open_span_at(tl, ms_fields_of(tl, L)->span);
+  const ms_open_span *span = ms_open_span_at(tl, ms_fields_of(L)->span);
   ms_ring_event event = {ms_what(kind, 0, known(tl, name)), ms_track_of(tl, L), ms_next_moment(tl),
                          link};
   ms_timeline_write(tl, span, event, NULL);

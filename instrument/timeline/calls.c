@@ -63,7 +63,7 @@ static __attribute__((noinline)) void begin_call(moonscope_timeline *tl, const m
 // A call that is unwound ends in ms_observe_spans_closed, after the variables within it.
 static __attribute__((noinline)) void end_call(moonscope_timeline *tl, const ms_event *event) {
   if (event->reason != MS_REASON_RETURN && event->reason != MS_REASON_TAIL) return;
-  ms_thread_fields *thread = ms_fields_of(tl, event->thread);
+  ms_thread_fields *thread = ms_fields_of(event->thread);
   ms_open_span *call = find(tl, thread, MS__EVENT_KIND__EVENT_CALL,
                             ms_vm_frame_position(event->thread, event->frame));
   if (!call) return;
@@ -83,7 +83,7 @@ static __attribute__((noinline)) void follow_pause(moonscope_timeline *tl, const
                  is_collector ? 0 : MS_ANY_FRAME);
     return;
   }
-  ms_thread_fields *thread = ms_fields_of(tl, event->thread);
+  ms_thread_fields *thread = ms_fields_of(event->thread);
   const ms_open_span *span = find(tl, thread, kind, 0);
   if (span) ms_spans_end(tl, thread, span);
 }
@@ -108,7 +108,7 @@ static bool on_event(lua_State *stage, moonscope_event *event, void *tl) {
 }
 
 void moonscope_timeline_drop_call(moonscope_timeline *tl, lua_State *L) {
-  ms_thread_fields *thread = ms_fields_of(tl, L);
+  ms_thread_fields *thread = ms_fields_of(L);
   ms_open_span *call = ms_open_span_at(tl, thread->span);
   if (ms_kind_of(call) == MS__EVENT_KIND__EVENT_CALL && call->position == ms_vm_running_position(L))
     ms_span_release(tl, call, &thread->span);

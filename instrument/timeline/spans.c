@@ -13,9 +13,9 @@ void ms_timeline_lose(moonscope_timeline *tl, uint64_t n_events) {
 }
 
 uint32_t ms_new_track(moonscope_timeline *tl, lua_State *L) {
-  if (ms_vm_is_main_thread(L)) return ms_fields_of(tl, L)->track = MAIN_TRACK;
+  if (ms_vm_is_main_thread(L)) return ms_fields_of(L)->track = MAIN_TRACK;
   tl->n_tracks = tl->n_tracks % (UINT32_MAX - MAIN_TRACK) + 1;
-  return ms_fields_of(tl, L)->track = MAIN_TRACK + tl->n_tracks;
+  return ms_fields_of(L)->track = MAIN_TRACK + tl->n_tracks;
 }
 
 static bool add_block(moonscope_timeline *tl, uint32_t block) {
@@ -152,8 +152,7 @@ void ms_spans_interrupt(moonscope_timeline *tl) {
 
 void ms_observe_spans_closed(lua_State *L, ptrdiff_t position) {
   moonscope_timeline *tl = ms_state_of(L)->timeline;
-  if (position > tl->highest_position) return;
-  ms_thread_fields *thread = ms_fields_of(tl, L);
+  ms_thread_fields *thread = ms_fields_of(L);
   const ms_open_span *last = NULL;
   for (uint32_t number = thread->span; number && ms_open_span_at(tl, number)->position >= position;
        number = last->parent)
@@ -177,7 +176,7 @@ static void abandon(moonscope_timeline *tl, ms_open_span *span, uint64_t now) {
 void ms_observe_spans_abandoned(lua_State *L) {
   moonscope_timeline *tl = ms_state_of(L)->timeline;
   uint64_t now = ms_next_moment(tl);
-  for (uint32_t *innermost = &ms_fields_of(tl, L)->span; *innermost;) {
+  for (uint32_t *innermost = &ms_fields_of(L)->span; *innermost;) {
     ms_open_span *span = ms_open_span_at(tl, *innermost);
     abandon(tl, span, now);
     ms_span_release(tl, span, innermost);

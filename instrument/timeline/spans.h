@@ -40,13 +40,8 @@ void ms_span_cut_out(moonscope_timeline *tl, ms_thread_fields *thread, ms_open_s
 // Writes every open span as unfinished. They stay in their chains, and record nothing more.
 void ms_spans_interrupt(moonscope_timeline *tl);
 
-// ms_vm_thread_fields, without the call.
-MS_HOT ms_thread_fields *ms_fields_of(const moonscope_timeline *tl, lua_State *L) {
-  return (ms_thread_fields *)((char *)L + tl->fields_offset);
-}
-
 MS_HOT uint32_t ms_track_of(moonscope_timeline *tl, lua_State *L) {
-  uint32_t track = ms_fields_of(tl, L)->track;
+  uint32_t track = ms_fields_of(L)->track;
   return MS_RARELY(track == 0) ? ms_new_track(tl, L) : track;
 }
 
@@ -69,9 +64,10 @@ MS_HOT uint64_t ms_next_moment(moonscope_timeline *tl) {
 // Returns the new span, or NULL if there was no room for it.
 MS_HOT ms_open_span *ms_span_open(moonscope_timeline *tl, lua_State *L, Ms__EventKind kind,
                                   uint32_t name, ptrdiff_t position) {
-  ms_thread_fields *thread = ms_fields_of(tl, L);
+  ms_thread_fields *thread = ms_fields_of(L);
   uint32_t track = ms_track_of(tl, L);
-  if (MS_RARELY(position > tl->highest_position)) tl->highest_position = (uint32_t)position;
+  uint32_t *highest = &tl->state->engine->highest_span;
+  if (position > MS_ANY_FRAME && MS_RARELY(position > *highest)) *highest = (uint32_t)position;
   const ms_open_span *parent = ms_open_span_at(tl, thread->span);
   if (MS_RARELY(thread->span && MS_OWN(parent->start) == 0)) {
     parent = ms_parent_after_stop(tl, thread);

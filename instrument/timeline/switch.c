@@ -12,7 +12,6 @@ static __attribute__((noinline)) moonscope_timeline *new_timeline(lua_State *L) 
   moonscope_timeline *tl = calloc(1, sizeof *tl);
   if (!tl) return NULL;
   tl->state = state;
-  tl->fields_offset = (char *)ms_vm_thread_fields(L) - (char *)L;
   ms_lock_init(&tl->mutex);
   tl->options.size = sizeof tl->options;
   ms_run_lock(state);

@@ -36,7 +36,6 @@ enum {
 struct moonscope_timeline {
   bool is_recording, follows_calls; // First: moonscope.h reads them in line.
   bool is_selective;                // `keep` is not "all".
-  ptrdiff_t fields_offset;          // Of ms_thread_fields in a lua_State.
   ms_tick_scale scale;
   _Atomic uint64_t latest; // The last moment that any event was given.
   ms_ring ring;
@@ -47,7 +46,6 @@ struct moonscope_timeline {
   ms_open_span **blocks; // Never moved, since a reader may be among them.
   _Atomic uint32_t n_entries;
   uint32_t free_entry;
-  uint32_t highest_position; // Of any span so far. Scripts' own spans do not raise it past 1.
   uint32_t n_tracks, n_ids;
 
   ms_state *state;
