@@ -18,4 +18,7 @@ foreach(module line_tracepoint span_costs true_time)
   target_link_libraries(${module} PRIVATE ms_settings ms_lua_headers)
 endforeach()
 
+add_executable(through_c through_c.c)
+target_link_libraries(through_c PRIVATE ms_settings libmoonscope)
+
 ms_lua_test(bench-harness harness/test.lua "STOPWATCH=${CMAKE_CURRENT_BINARY_DIR}/stopwatch")

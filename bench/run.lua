@@ -4,9 +4,11 @@ package.path = folder .. "/?.lua;" .. package.path
 
 local List = require "pl.List"
 local argparse = require "argparse"
+local path = require "pl.path"
 local dir = require "pl.dir"
 local Runner = require "harness.runner"
 local display = require "harness.display"
+local inputs = List(require "workloads.inputs")
 local variants = require "variants"
 
 -- Under hooks, all of the programs would take too long.
@@ -19,6 +21,7 @@ local TRACED_PROGRAMS = { "coroutines", "real_dkjson", "real_luacheck" }
 ---@field build_without_probes? string
 ---@field programs string[] the names of the chosen programs
 ---@field traced_programs string[] the same, or only a few if none were chosen
+---@field inputs Input[] the chosen ones
 ---@field variants Variant[] the chosen variants, starting with the baseline
 ---@field variant table<string, Variant> every variant, by name
 
@@ -57,6 +60,7 @@ parser:option("--clock", "What to compare programs by.", "shared"):choices({ "sh
 filter_option("sections", lua_files("sections"))
 local programs = lua_files("programs")
 filter_option("programs", programs)
+filter_option("inputs", inputs:map(function(input) return input.name end))
 filter_option("variants", variants:map(function(variant) return variant.name end))
 local options = parser:parse()
 
@@ -64,7 +68,7 @@ local options = parser:parse()
 local bench = {
   folder = folder,
   runner = Runner.new({
-    build = options.build,
+    build = path.abspath(options.build),
     stopwatch = options.build .. "/bench/stopwatch",
     rounds = options.rounds,
     clock = options.clock,
@@ -73,6 +77,7 @@ local bench = {
   build_without_probes = options.build_without_probes,
   programs = options.programs,
   traced_programs = #options.programs < #programs and options.programs or TRACED_PROGRAMS,
+  inputs = inputs:filter(function(input) return List.contains(options.inputs, input.name) end),
   variants = variants:filter(function(variant)
     return variant == variants[1] or List.contains(options.variants, variant.name)
   end),

@@ -1,22 +1,15 @@
 -- What it costs to merge many recordings of a large project.
 local List = require "pl.List"
-local dir = require "pl.dir"
 local lfs = require "lfs"
 local utils = require "pl.utils"
 local display = require "harness.display"
+local scratch_folder = require "harness.scratch"
 local statistics = require "harness.statistics"
 local write_project = require "workloads.project"
 
-local FEW, MANY = 100, 1000
+local FILES, FEW, MANY = 500, 100, 1000
 local MANY_UNDER_SECONDS, GROWTH_AT_MOST = 10, 1.05
 local ROUNDS_AT_MOST = 3
-
----@return { path: string } removed when its variable is closed
-local function scratch_folder()
-  local pipe <close> = assert(io.popen("mktemp -d"))
-  local path = assert(pipe:read("l"), "cannot make a temporary folder")
-  return setmetatable({ path = path }, { __close = function() dir.rmtree(path) end })
-end
 
 ---@param report string the path of a text report
 ---@return integer
@@ -39,7 +32,7 @@ end
 return function(bench)
   local scratch <close> = scratch_folder()
   local folder = scratch.path
-  local main, lines = write_project(folder)
+  local main, lines = write_project(folder, FILES)
   local recording, report = folder .. "/1.mscope", folder .. "/1.txt"
   bench.runner:run({
     name = "count",

@@ -1,7 +1,7 @@
 -- Writes a project in which every line runs, into a folder.
 local utils = require "pl.utils"
 
-local FILES, FUNCTIONS_PER_FILE = 500, 10
+local FUNCTIONS_PER_FILE = 10
 
 -- Ten lines. Its text differs from one copy to the next.
 local FUNCTION = [[
@@ -25,11 +25,12 @@ end
 ]]
 
 ---@param folder string
+---@param files integer of 100 lines each
 ---@return string main the path of the script that runs it all
 ---@return integer lines in its functions
-return function(folder)
+return function(folder, files)
   local lines = 0
-  for file = 1, FILES do
+  for file = 1, files do
     local functions = {}
     for index = 1, FUNCTIONS_PER_FILE do functions[index] = FUNCTION:format(index, file) end
     local text = table.concat(functions)
@@ -38,6 +39,6 @@ return function(folder)
       "local module = {}\n" .. text .. "return module\n"))
   end
   local main = folder .. "/main.lua"
-  assert(utils.writefile(main, MAIN:format(FILES, folder .. "/module_")))
+  assert(utils.writefile(main, MAIN:format(files, folder .. "/module_")))
   return main, lines
 end
