@@ -18,17 +18,17 @@ static unsigned arming_for_sole(const moonscope_tracepoint *tp, const ms_site *s
 
 // This may arm slots that line filters or silences rule out. Those disarm when they first fire.
 static unsigned arming_for(const ms_tracing *tracing, const ms_audience *audience, uint32_t slot) {
-  if (!audience) return 0;
   if (tracing->sole) return arming_for_sole(tracing->sole, &audience->sites[slot]);
   return audience->sites[slot].events & audience->events ? MS_SLOT_ARMED : 0;
 }
 
 static void arm(const ms_tracing *tracing, ms_slots *slots) {
-  const ms_facts *facts = slots->function->facts;
-  for (size_t edge = 0; edge < facts->n_edges; edge++) {
-    uint32_t slot = facts->edge_slots[edge];
-    ms_vm_route(&slots->items[slot], facts->edge_opcodes[edge],
-                arming_for(tracing, slots->audience, slot));
+  const ms_facts facts = *slots->function->facts;
+  const ms_audience *audience = slots->audience;
+  for (size_t edge = 0; edge < facts.n_edges; edge++) {
+    uint32_t slot = facts.edge_slots[edge];
+    ms_vm_route(&slots->items[slot], facts.edge_opcodes[edge],
+                audience ? arming_for(tracing, audience, slot) : 0);
   }
   slots->is_routed = true;
 }

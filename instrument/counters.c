@@ -8,15 +8,8 @@
 #include "instrument/usage.h"
 #include "instrument/whole_run.h"
 
-// NOLINTBEGIN(bugprone-macro-parentheses): `meter` is a declaration.
-#define FOR_EACH_SWITCH(meter, state, counters)                                             \
-  for (ms_meter *meter = (state)->switches; meter < (state)->switches + MS_COVERAGE_SWITCH; \
-       meter++)                                                                             \
-    if (meter->kinds & (counters))
-// NOLINTEND(bugprone-macro-parentheses)
-
 static void turn_switches(ms_state *state, unsigned counters, bool on) {
-  FOR_EACH_SWITCH(meter, state, counters) ms_meter_turn(state, meter, on);
+  ms_meter_turn(state, &state->switches, counters & MS_COUNTER_KINDS, on);
   ms_state_changed(state);
 }
 
@@ -30,25 +23,22 @@ void moonscope_counters_stop(lua_State *L, unsigned counters) {
 
 void moonscope_counters_clear(lua_State *L, unsigned counters) {
   ms_state *state = ms_state_of(L);
-  FOR_EACH_SWITCH(meter, state, counters) ms_meter_clear(state, meter);
+  ms_meter_clear(state, &state->switches, counters & MS_COUNTER_KINDS);
 }
 
 bool moonscope_counters_running(lua_State *L, unsigned counters) {
-  ms_state *state = ms_state_of(L);
-  FOR_EACH_SWITCH(meter, state, counters) if (!meter->on) return false;
-  return true;
+  return !(counters & MS_COUNTER_KINDS & ~ms_state_of(L)->switches.on);
 }
 
 moonscope_usage *moonscope_usage_take(lua_State *L) {
   ms_state *state = ms_state_of(L);
-  return ms_usage_of(state, state->switches, MS_COVERAGE_SWITCH);
+  return ms_usage_of(state, &state->switches);
 }
 
 int moonscope_save(lua_State *L, const char *path) {
   ms_state *state = ms_state_of(L);
   ms_sources_recover_files(state);
-  return ms_snapshot_save(state, state->switches, MS_SWITCH_COUNT,
-                          MS__KIND__KIND_PROFILE | MS__KIND__KIND_TIMELINE, path);
+  return ms_snapshot_save(state, &state->switches, MS_ALL_KINDS, path);
 }
 
 typedef struct count {
@@ -57,7 +47,7 @@ typedef struct count {
 } count;
 
 static void set_count_running(ms_state *state, ms_scope *scope, bool running) {
-  ms_meter_turn(state, &((count *)scope)->meter, running);
+  ms_meter_turn(state, &((count *)scope)->meter, MS_COUNTER_KINDS, running);
   ms_state_changed(state);
 }
 
@@ -75,7 +65,6 @@ int moonscope_count_begin(lua_State *L) {
     free(count);
     return ENOMEM;
   }
-  count->meter.kinds = MOONSCOPE_ALL_COUNTERS;
   set_count_running(ms_state_of(L), &count->scope, true);
   return 0;
 }
@@ -86,7 +75,7 @@ moonscope_usage *moonscope_count_end(lua_State *L) {
     errno = EINVAL;
     return NULL;
   }
-  moonscope_usage *usage = ms_usage_of(ms_state_of(L), &((count *)scope)->meter, 1);
+  moonscope_usage *usage = ms_usage_of(ms_state_of(L), &((count *)scope)->meter);
   int error = errno;
   destroy_count(ms_state_of(L), scope);
   errno = error;

@@ -1,4 +1,4 @@
-// Coverage is one more meter. What sets it apart is that it knows of code that has not run.
+// Coverage is one more kind of count. What sets it apart is that it knows of code that has not run.
 #include "instrument/coverage.h"
 
 #include <errno.h>
@@ -10,11 +10,15 @@
 #include "instrument/whole_run.h"
 #include "recording/coverage.h"
 
+enum { COVERAGE = MS__KIND__KIND_COVERAGE };
+
 static void enrol(ms_meter *meter, const ms_proto *proto) {
   ms_function *function = ms_vm_function_of(proto);
-  bool has_facts = function && (function->facts || ms_facts_capture(function, proto));
-  if (has_facts && function->source->standing == MS_PAST_THE_BOUND) return;
-  meter->incomplete |= !has_facts || !ms_meter_tally(meter, function);
+  if (!function || !ms_facts_capture(function, proto, true)) {
+    meter->incomplete |= COVERAGE;
+  } else if (function->source->standing != MS_PAST_THE_BOUND) {
+    ms_meter_tally(meter, COVERAGE, function);
+  }
 }
 
 static void enrol_with_children(ms_meter *meter, const ms_proto *proto) {
@@ -24,10 +28,10 @@ static void enrol_with_children(ms_meter *meter, const ms_proto *proto) {
 }
 
 void ms_cover_chunk(ms_state *state, const ms_proto *chunk) {
-  state->coverage_knows_all &= state->switches[MS_COVERAGE_SWITCH].on;
+  state->coverage_knows_all &= (state->switches.on & COVERAGE) != 0;
   ms_meter *meter;
   DL_FOREACH (state->meters, meter) {
-    if (meter->on && meter->kinds & MS__KIND__KIND_COVERAGE) enrol_with_children(meter, chunk);
+    if (meter->on & COVERAGE) enrol_with_children(meter, chunk);
   }
 }
 
@@ -38,12 +42,12 @@ static void enrol_unless_main(const ms_proto *proto, void *meter) {
 }
 
 static ms_meter *meter_of(lua_State *L) {
-  return &ms_state_of(L)->switches[MS_COVERAGE_SWITCH];
+  return &ms_state_of(L)->switches;
 }
 
 static void enrol_what_is_loaded(lua_State *L) {
   ms_state *state = ms_state_of(L);
-  if (state->coverage_knows_all || !meter_of(L)->on) return;
+  if (state->coverage_knows_all || !moonscope_coverage_running(L)) return;
   ms_run_lock(state);
   ms_vm_each_proto(L, enrol_unless_main, meter_of(L));
   ms_run_unlock(state);
@@ -51,22 +55,22 @@ static void enrol_what_is_loaded(lua_State *L) {
 }
 
 void moonscope_coverage_start(lua_State *L) {
-  ms_meter_turn(ms_state_of(L), meter_of(L), true);
+  ms_meter_turn(ms_state_of(L), meter_of(L), COVERAGE, true);
   ms_state_changed(ms_state_of(L));
   enrol_what_is_loaded(L);
 }
 
 void moonscope_coverage_stop(lua_State *L) {
-  ms_meter_turn(ms_state_of(L), meter_of(L), false);
+  ms_meter_turn(ms_state_of(L), meter_of(L), COVERAGE, false);
   ms_state_changed(ms_state_of(L));
 }
 
 bool moonscope_coverage_running(lua_State *L) {
-  return meter_of(L)->on;
+  return meter_of(L)->on & COVERAGE;
 }
 
 void moonscope_coverage_clear(lua_State *L) {
-  ms_meter_clear(ms_state_of(L), meter_of(L));
+  ms_meter_clear(ms_state_of(L), meter_of(L), COVERAGE);
   ms_state_of(L)->coverage_knows_all = false;
   enrol_what_is_loaded(L);
 }
@@ -93,7 +97,7 @@ static int fill(moonscope_coverage *coverage, const Ms__Recording *recording) {
 moonscope_coverage *moonscope_coverage_take(lua_State *L) {
   ms_state *state = ms_state_of(L);
   ms_sources_recover_files(state); // For luacov's comments.
-  Ms__Recording *recording = ms_snapshot(state, meter_of(L), 1);
+  Ms__Recording *recording = ms_snapshot(state, meter_of(L), COVERAGE);
   moonscope_coverage *coverage =
       recording && !recording->is_incomplete ? calloc(1, sizeof *coverage) : NULL;
   int error = coverage ? fill(coverage, recording) : ENOMEM;

@@ -4,41 +4,41 @@
 #include "instrument/overflow.h"
 #include "instrument/whole_run.h"
 
-ms_tally *ms_meter_tally(ms_meter *meter, ms_function *function) {
+ms_tally *ms_meter_tally(ms_meter *meter, uint32_t kinds, ms_function *function) {
   ms_tally *tally;
-  HASH_FIND_PTR(meter->tallies, &function, tally);
+  HASH_FIND_PTR(meter->tallies[kinds], &function, tally);
   if (tally) return tally;
   tally = ms_allocate(sizeof *tally + function->facts->n_edges * sizeof *tally->counts);
-  if (!tally) return NULL;
-  tally->function = function;
-  tally->kinds = meter->kinds;
-  HASH_ADD_PTR(meter->tallies, function, tally);
-  if (!tally->hh.tbl) {
+  if (tally) {
+    tally->function = function;
+    HASH_ADD_PTR(meter->tallies[kinds], function, tally);
+  }
+  if (!tally || !tally->hh.tbl) {
     ms_release(tally);
+    meter->incomplete |= kinds;
     return NULL;
   }
   function->source->users++;
   return tally;
 }
 
-void ms_fold_slots(ms_state *state, ms_slots *slots) {
-  const uint32_t *edge_slots = slots->function->facts->edge_slots;
-  size_t n_edges = slots->function->facts->n_edges;
-  ms_vm_complete_counts(slots, slots->function->facts->inflows, slots->function->facts->n_inflows);
-  ms_meter *meter;
-  DL_FOREACH (state->meters, meter) {
-    if (!meter->owed) continue;
-    if (slots->function->source->standing == MS_PAST_THE_BOUND) {
-      meter->incomplete |= !ms_overflow_add(meter, slots);
-      continue;
-    }
-    ms_tally *tally = ms_meter_tally(meter, slots->function);
-    meter->incomplete |= !tally;
-    for (size_t edge = 0; tally && edge < n_edges; edge++)
-      tally->counts[edge] += ms_count_in(&slots->items[edge_slots[edge]]);
+static void add_slots(ms_meter *meter, const ms_slots *slots) {
+  if (slots->function->source->standing == MS_PAST_THE_BOUND) {
+    ms_overflow_add(meter, slots);
+    return;
   }
-  for (size_t edge = 0; edge < n_edges; edge++)
-    slots->items[edge_slots[edge]].word &= MS_SLOT_ARMING;
+  const uint32_t *edge_slots = slots->function->facts->edge_slots;
+  ms_tally *tally = ms_meter_tally(meter, meter->owed, slots->function);
+  for (size_t edge = 0, count = tally ? slots->function->facts->n_edges : 0; edge < count; edge++)
+    tally->counts[edge] += ms_count_in(&slots->items[edge_slots[edge]]);
+}
+
+void ms_fold_slots(ms_state *state, ms_slots *slots) {
+  const ms_facts *facts = slots->function->facts;
+  ms_vm_complete_counts(slots, facts->inflows, facts->n_inflows);
+  ms_meter *meter;
+  DL_FOREACH (state->meters, meter)
+    if (meter->owed) add_slots(meter, slots);
   DL_DELETE(state->used_slots, slots);
   slots->prev = NULL;
 }
@@ -46,9 +46,15 @@ void ms_fold_slots(ms_state *state, ms_slots *slots) {
 void ms_fold(ms_state *state) {
   ms_engine *engine = state->engine;
   ms_run_lock(state);
-  while (state->used_slots) ms_fold_slots(state, state->used_slots);
+  for (ms_slots *slots; (slots = state->used_slots);) {
+    ms_fold_slots(state, slots);
+    const ms_facts *facts = slots->function->facts;
+    for (size_t edge = 0; edge < facts->n_edges; edge++)
+      slots->items[facts->edge_slots[edge]].word &= MS_SLOT_ARMING;
+  }
   ms_meter *meter;
-  DL_FOREACH (state->meters, meter) meter->incomplete |= meter->owed && engine->missed_counts;
+  DL_FOREACH (state->meters, meter)
+    if (engine->missed_counts) meter->incomplete |= meter->owed;
   engine->missed_counts = false;
   ms_run_unlock(state);
   // Functions that run on must put their slots back on the list.
@@ -58,13 +64,13 @@ void ms_fold(ms_state *state) {
 static void unlist(ms_state *state, ms_meter *meter) {
   DL_DELETE(state->meters, meter);
   meter->prev = NULL;
-  meter->owed = false;
+  meter->owed = 0;
 }
 
-void ms_meter_turn(ms_state *state, ms_meter *meter, bool on) {
-  meter->on = on;
-  meter->used |= on;
-  if (!on || meter->prev) return;
+void ms_meter_turn(ms_state *state, ms_meter *meter, uint32_t kinds, bool on) {
+  meter->on = on ? meter->on | kinds : meter->on & ~kinds;
+  meter->used |= meter->on;
+  if (!meter->on || meter->prev) return;
   ms_run_lock(state);
   DL_APPEND(state->meters, meter);
   ms_run_unlock(state);
@@ -77,39 +83,53 @@ bool ms_meters_are_on(const ms_state *state) {
   return false;
 }
 
+static uint32_t kinds_counting(const ms_state *state, const ms_meter *meter) {
+  return state->meter_pauses > 0 ? 0 : meter->on;
+}
+
 void ms_meters_settle(ms_state *state) {
-  bool changed = false, paused = state->meter_pauses > 0;
+  bool changed = false;
   ms_meter *meter, *next;
-  DL_FOREACH (state->meters, meter) changed |= !meter->on || meter->owed == paused;
+  DL_FOREACH (state->meters, meter)
+    changed |= !meter->on || meter->owed != kinds_counting(state, meter);
   if (!changed) return;
   ms_run_lock(state);
   ms_fold(state);
   DL_FOREACH_SAFE (state->meters, meter, next) {
-    meter->owed = !paused;
+    meter->owed = kinds_counting(state, meter);
     if (!meter->on) unlist(state, meter);
   }
   ms_run_unlock(state);
 }
 
-void ms_meter_clear(ms_state *state, ms_meter *meter) {
-  ms_run_lock(state);
-  if (meter->owed) ms_fold(state);
-  ms_tally *tally = meter->tallies;
-  HASH_CLEAR(hh, meter->tallies);
+// Empties one table. Its counts go on standing for the kinds in `kept`.
+static void narrow(ms_state *state, ms_meter *meter, uint32_t kinds, uint32_t kept) {
+  ms_tally *tally = meter->tallies[kinds];
+  HASH_CLEAR(hh, meter->tallies[kinds]);
   for (ms_tally *next; tally; tally = next) {
     next = tally->hh.next;
+    ms_tally *heir = kept ? ms_meter_tally(meter, kept, tally->function) : NULL;
+    for (size_t edge = 0; heir && edge < tally->function->facts->n_edges; edge++)
+      heir->counts[edge] += tally->counts[edge];
     ms_source_release(state, tally->function->source);
     ms_release(tally);
   }
-  meter->used = meter->on;
-  meter->incomplete = false;
+}
+
+void ms_meter_clear(ms_state *state, ms_meter *meter, uint32_t kinds) {
+  ms_run_lock(state);
+  if (meter->owed & kinds) ms_fold(state);
+  for (uint32_t each = 1; each <= MS_TALLY_KINDS; each++)
+    if (each & kinds) narrow(state, meter, each, each & ~kinds);
+  meter->used = (meter->used & ~kinds) | meter->on;
+  meter->incomplete &= ~kinds;
   ms_run_unlock(state);
 }
 
 void ms_meter_discard(ms_state *state, ms_meter *meter) {
-  meter->on = false;
+  meter->on = 0;
   ms_run_lock(state);
-  ms_meter_clear(state, meter);
+  ms_meter_clear(state, meter, MS_TALLY_KINDS);
   if (meter->prev) unlist(state, meter);
   ms_run_unlock(state);
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "instrument/facts.h"
-#include "recording/recording.pb-c.h"
+#include "recording/code_writer.h"
 
 #define NAME "(chunks past the limit)"
 
@@ -14,74 +14,46 @@
 //   REGISTER: likewise, for a read and a write of each register.
 enum { BY_OPCODE, BY_OPERAND, BY_REGISTER, N_PARTS };
 enum { N_FIELDS = MS_FIELD_SJ + 1, N_REGISTERS = 1024 };
-enum { MOST_ENTRIES = (MS_OPCODE_COUNT + 1) * MS_OPCODE_COUNT };
 
-static const size_t lengths[N_PARTS] = {MS_OPCODE_COUNT, (size_t)MS_OPCODE_COUNT *N_FIELDS,
-                                        (size_t)2 * N_REGISTERS};
+static const unsigned lengths[N_PARTS] = {MS_OPCODE_COUNT, MS_OPCODE_COUNT *N_FIELDS,
+                                          2 * N_REGISTERS};
 
-typedef struct columns {
-  uint32_t zeros[MOST_ENTRIES], ones[MOST_ENTRIES], opcodes[MOST_ENTRIES], details[MOST_ENTRIES];
-  uint32_t reads[MOST_ENTRIES], writes[MOST_ENTRIES], origin_steps[MOST_ENTRIES];
-  int32_t distances[MOST_ENTRIES];
-} columns;
-
-static void lay_out(int part, columns *c, Ms__Code *m) {
-  static ProtobufCBinaryData other = {sizeof "(other)" - 1, (uint8_t *)"(other)"};
-  size_t n = lengths[part], n_edges = part == BY_OPCODE ? MOST_ENTRIES : n;
-  for (size_t index = 0; index < n_edges; index++) {
-    c->ones[index] = 1;
-    c->opcodes[index] = (uint32_t)(part == BY_OPCODE    ? index
-                                   : part == BY_OPERAND ? index / N_FIELDS
-                                                        : 0);
-    c->details[index] =
-        (uint32_t)(part == BY_OPERAND ? 4 * (index % N_FIELDS) + MS_KIND_CONSTANT : index / 2);
-    c->writes[index] = part == BY_REGISTER && index % 2;
-    c->reads[index] = part == BY_REGISTER && !c->writes[index];
-    c->origin_steps[index] = index > 0 && index % n == 0;
-    c->distances[index] = (int32_t)(index % n + 1) - (int32_t)(index / n);
+static void put_instruction(ms_code_writer *writer, int part, unsigned index) {
+  if (part == BY_OPCODE) {
+    ms_code_put_instruction(writer, index, 0, 0, 0, 0);
+  } else if (part == BY_OPERAND) {
+    ms_code_put_instruction(writer, index / N_FIELDS, 0, 1, 0, 0);
+    ms_code_put_operand(writer, (ms_operand){index % N_FIELDS, MS_KIND_CONSTANT, 0});
+  } else {
+    ms_code_put_instruction(writer, 0, 0, 0, index % 2 == 0, index % 2);
+    ms_code_put_span(writer, index / 2, 1);
   }
-#define COLUMN(name, values, count) (m->name = (void *)(values), m->n_##name = (count))
-  ms__code__init(m);
-  COLUMN(opcodes, c->opcodes, n);
-  COLUMN(line_steps, c->zeros, n);
-  COLUMN(operand_counts, part == BY_OPERAND ? c->ones : c->zeros, n);
-  COLUMN(read_counts, c->reads, n);
-  COLUMN(write_counts, c->writes, n);
-  COLUMN(operand_types, c->details, part == BY_OPERAND ? n : 0);
-  COLUMN(operand_values, c->zeros, m->n_operand_types);
-  COLUMN(span_firsts, c->details, part == BY_REGISTER ? n : 0);
-  COLUMN(span_lengths, c->ones, m->n_span_firsts);
-  COLUMN(edge_origin_steps, c->origin_steps, n_edges);
-  COLUMN(edge_distances, c->distances, n_edges);
-  COLUMN(edge_flags, c->zeros, n_edges);
-  COLUMN(constants, &other, 1);
-#undef COLUMN
 }
 
-static bool make_facts(ms_source *source, columns *c) {
-  for (int part = 0; part < N_PARTS; part++) {
-    Ms__Code message;
-    lay_out(part, c, &message);
-    size_t size = ms__code__get_packed_size(&message);
-    ms_function *function = &source->functions[part];
-    if (!(function->name = strdup(NAME)) || !(function->facts = malloc(sizeof(ms_facts) + size)))
-      return false;
-    *function->facts = (ms_facts){.n_edges = message.n_edge_flags,
-                                  .encoded_size = size,
-                                  .encoded = (uint8_t *)(function->facts + 1)};
-    ms__code__pack(&message, function->facts->encoded);
-  }
-  return true;
+static bool make_part(ms_function *function, int part) {
+  static const char other[] = "(other)";
+  unsigned length = lengths[part], n_edges = part == BY_OPCODE ? (length + 1) * length : length;
+  ms_code_writer writer;
+  if (!(function->name = strdup(NAME)) || !(function->facts = calloc(1, sizeof(ms_facts))) ||
+      !ms_code_writer_open(&writer, length, n_edges, 1, sizeof other))
+    return false;
+  for (unsigned index = 0; index < length; index++) put_instruction(&writer, part, index);
+  for (unsigned edge = 0; edge < n_edges; edge++)
+    ms_code_put_edge(&writer, (ms_edge){edge / length, edge % length + 1, 0},
+                     edge ? (edge - 1) / length : 0);
+  ms_code_put_name(&writer, MS_CONSTANTS, other, strlen(other));
+  function->facts->n_edges = n_edges;
+  function->facts->code = ms_code_writer_close(&writer);
+  return function->facts->code.data != NULL;
 }
 
 static ms_source *make_overflow(ms_state *state) {
-  columns *c = calloc(1, sizeof *c);
-  ms_source *source = c ? ms_source_invent(state, NAME, N_PARTS) : NULL;
-  if (source && !make_facts(source, c)) {
+  ms_source *source = ms_source_invent(state, NAME, N_PARTS);
+  for (int part = 0; source && part < N_PARTS; part++) {
+    if (make_part(&source->functions[part], part)) continue;
     ms_source_release(state, source);
-    source = NULL;
+    return NULL;
   }
-  free(c);
   return source;
 }
 
@@ -109,15 +81,13 @@ static void add_instruction(uint64_t *const counts[N_PARTS], const ms_vm_instruc
       counts[BY_REGISTER][2 * at + (index >= i->n_reads)] += count;
 }
 
-bool ms_overflow_add(ms_meter *meter, const ms_slots *slots) {
+void ms_overflow_add(ms_meter *meter, const ms_slots *slots) {
   uint64_t *counts[N_PARTS] = {NULL};
+  ms_function *parts = slots->function->source->state->overflow->functions;
   for (int part = 0; part < N_PARTS; part++) {
-    if (!(meter->kinds & 1U << part)) continue;
     ms_tally *tally =
-        ms_meter_tally(meter, &slots->function->source->state->overflow->functions[part]);
-    if (!tally) return false;
-    tally->kinds = 1U << part;
-    counts[part] = tally->counts;
+        meter->owed & 1U << part ? ms_meter_tally(meter, 1U << part, &parts[part]) : NULL;
+    if (tally) counts[part] = tally->counts;
   }
   const ms_facts *facts = slots->function->facts;
   for (const ms_vm_edge *edge = facts->edges; edge < facts->edges + facts->n_edges; edge++) {
@@ -131,5 +101,4 @@ bool ms_overflow_add(ms_meter *meter, const ms_slots *slots) {
             [(edge->origin > 0 ? origin.opcode + 1 : 0) * MS_OPCODE_COUNT + target.opcode] += count;
     add_instruction(counts, &target, count);
   }
-  return true;
 }

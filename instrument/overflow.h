@@ -10,7 +10,7 @@ enum { MS_MAX_CHUNKS = 200000, MS_MAX_CHUNK_BYTES = 256 << 20 };
 // Decides, once for each source, whether it is past the bound. Returns false if memory ran out.
 bool ms_source_admit(ms_source *source);
 
-// Adds the complete counts of a function that is past the bound. Returns false if memory ran out.
-bool ms_overflow_add(ms_meter *meter, const ms_slots *slots);
+// Adds the complete counts of a function that is past the bound.
+void ms_overflow_add(ms_meter *meter, const ms_slots *slots);
 
 #endif

@@ -17,25 +17,20 @@ static ms_site site_of(const ms_vm_edge *edge, const int *lines) {
                    lines[edge->origin]};
 }
 
-static ms_site *make_sites(const ms_proto *proto, size_t n_edges) {
-  int *lines = malloc(((size_t)ms_vm_outline_of(proto).n_instructions + 1) * sizeof *lines);
-  ms_vm_edge *edges = malloc(n_edges * sizeof *edges);
-  ms_site *sites = lines && edges ? calloc(ms_vm_slot_count(proto), sizeof *sites) : NULL;
-  if (sites) {
-    ms_vm_lines(proto, lines);
-    n_edges = ms_vm_edges(proto, lines, edges);
-    for (size_t edge = 0; edge < n_edges; edge++)
-      sites[edges[edge].slot] = site_of(&edges[edge], lines);
-  }
-  free(edges);
-  free(lines);
+static ms_site *make_sites(const ms_proto *proto) {
+  ms_survey survey;
+  if (!ms_survey_function(&survey, proto)) return NULL;
+  ms_site *sites = calloc(ms_vm_slot_count(proto), sizeof *sites);
+  for (size_t edge = 0; sites && edge < survey.n_edges; edge++)
+    sites[survey.edges[edge].slot] = site_of(&survey.edges[edge], survey.lines);
+  free(survey.edges);
   return sites;
 }
 
 const ms_site *ms_sites_of(const ms_proto *proto) {
   ms_function *function = ms_vm_function_of(proto);
-  if (!function || (!function->facts && !ms_facts_capture(function, proto))) return NULL;
+  if (!function || !ms_facts_capture(function, proto, false)) return NULL;
   ms_facts *facts = function->facts;
-  if (!facts->sites) facts->sites = make_sites(proto, facts->n_edges);
+  if (!facts->sites) facts->sites = make_sites(proto);
   return facts->sites;
 }

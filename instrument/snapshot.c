@@ -6,9 +6,17 @@
 #include "instrument/facts.h"
 #include "instrument/profiler.h"
 #include "instrument/timeline/timeline.h"
-#include "recording/file.h"
+#include "recording/code.h"
 
 #define LUA_RELEASE_TEXT LUA_VERSION_MAJOR "." LUA_VERSION_MINOR "." LUA_VERSION_RELEASE
+
+typedef struct listed_tally {
+  uint64_t serial; // Its source's.
+  ms_function *function;
+  uint64_t *counts;
+  uint32_t kinds;
+  struct listed_tally *next;
+} listed_tally;
 
 // The messages for one tally. It uses the first two only if it is the first of theirs.
 typedef struct entry {
@@ -18,21 +26,28 @@ typedef struct entry {
   XXH128_canonical_t digest;
 } entry;
 
-static int compare_tallies(const ms_tally *left, const ms_tally *right) {
-  const ms_function *a = left->function, *b = right->function;
-  if (a->source != b->source) return a->source->serial < b->source->serial ? -1 : 1;
-  return (a > b) - (a < b);
+static int compare_tallies(const listed_tally *a, const listed_tally *b) {
+  return MS_ASCENDING(a->serial, b->serial) ?: MS_ASCENDING(a->function, b->function);
 }
 
-// Lists the tallies in order of source and function. This sort, unlike qsort, needs no memory.
-static ms_tally *list_tallies(ms_meter *meters, size_t n_meters, size_t *count) {
-  ms_tally *list = NULL;
-  for (ms_meter *meter = meters; meter < meters + n_meters; meter++) {
-    *count += HASH_COUNT(meter->tallies);
-    for (ms_tally *tally = meter->tallies; tally; tally = tally->hh.next)
-      LL_PREPEND2(list, tally, next_in_snapshot);
+static size_t count_tallies(const ms_meter *meter, uint32_t kinds) {
+  size_t count = 0;
+  for (uint32_t each = 1; each <= MS_TALLY_KINDS; each++)
+    if (each & kinds) count += HASH_COUNT(meter->tallies[each]);
+  return count;
+}
+
+// Lists the tallies in order of source and function. This sort, unlike qsort, needs no heap.
+static listed_tally *list_tallies(const ms_meter *meter, uint32_t kinds, listed_tally *room) {
+  listed_tally *list = NULL;
+  for (uint32_t each = 1; each <= MS_TALLY_KINDS; each++) {
+    for (ms_tally *tally = meter->tallies[each]; each & kinds && tally; tally = tally->hh.next) {
+      *room = (listed_tally){tally->function->source->serial, tally->function, tally->counts,
+                             each & kinds, list};
+      list = room++;
+    }
   }
-  LL_SORT2(list, compare_tallies, next_in_snapshot);
+  LL_SORT(list, compare_tallies);
   return list;
 }
 
@@ -62,12 +77,12 @@ static Ms__Function *describe_function(entry *entry, const ms_function *function
   message->name = bytes_of(function->name);
   message->line = (uint32_t)function->facts->line;
   message->last_line = (uint32_t)function->facts->last_line;
-  message->code = (ProtobufCBinaryData){function->facts->encoded_size, function->facts->encoded};
+  message->code = function->facts->code;
   message->tallies = tallies;
   return message;
 }
 
-static Ms__Tally *describe_tally(entry *entry, ms_tally *tally) {
+static Ms__Tally *describe_tally(entry *entry, const listed_tally *tally) {
   ms__tally__init(&entry->tally);
   entry->tally.kinds = tally->kinds;
   entry->tally.n_counts = tally->function->facts->n_edges;
@@ -84,7 +99,8 @@ void ms_describe_empty_recording(Ms__Recording *recording, const char *directory
   recording->directory = bytes_of(directory);
 }
 
-static Ms__Recording *describe_tallies(ms_tally *tallies, size_t count, const char *directory) {
+static Ms__Recording *describe_tallies(const listed_tally *tallies, size_t count,
+                                       const char *directory) {
   Ms__Recording *recording =
       ms_allocate(sizeof *recording + count * (sizeof(entry) + 3 * sizeof(void *)));
   if (!recording) return NULL;
@@ -95,7 +111,7 @@ static Ms__Recording *describe_tallies(ms_tally *tallies, size_t count, const ch
   Ms__Tally **tally_messages = (void *)(functions + count);
   Ms__Source *source = NULL;
   const ms_function *previous = NULL;
-  for (ms_tally *tally = tallies; tally; tally = tally->next_in_snapshot, entry++) {
+  for (const listed_tally *tally = tallies; tally; tally = tally->next, entry++) {
     if (!previous || tally->function->source != previous->source) {
       source = describe_source(entry, tally->function->source, functions);
       recording->sources[recording->n_sources++] = source;
@@ -111,20 +127,17 @@ static Ms__Recording *describe_tallies(ms_tally *tallies, size_t count, const ch
   return recording;
 }
 
-Ms__Recording *ms_snapshot(ms_state *state, ms_meter *meters, size_t n_meters) {
+Ms__Recording *ms_snapshot(ms_state *state, const ms_meter *meter, uint32_t kinds) {
   ms_fold(state);
-  uint32_t kinds = 0;
-  bool is_incomplete = false;
-  for (const ms_meter *meter = meters; meter < meters + n_meters; meter++) {
-    is_incomplete |= meter->incomplete;
-    if (meter->used) kinds |= meter->kinds;
-  }
-  size_t count = 0;
-  ms_tally *tallies = list_tallies(meters, n_meters, &count);
-  Ms__Recording *recording = describe_tallies(tallies, count, state->directory);
+  size_t count = count_tallies(meter, kinds);
+  listed_tally *room = ms_allocate((count + 1) * sizeof *room);
+  if (!room) return NULL;
+  Ms__Recording *recording =
+      describe_tallies(list_tallies(meter, kinds, room), count, state->directory);
+  ms_release(room);
   if (!recording) return NULL;
-  recording->kinds = kinds;
-  recording->is_incomplete = is_incomplete;
+  recording->kinds = meter->used & kinds;
+  recording->is_incomplete = meter->incomplete & kinds;
   return recording;
 }
 
@@ -136,12 +149,11 @@ int ms_save_with_profiles(const Ms__Recording *recording, void *path) {
   return ms_profiler_lend(recording, write_to, path);
 }
 
-int ms_snapshot_save(ms_state *state, ms_meter *meters, size_t n_meters, uint32_t extras,
-                     const char *path) {
-  Ms__Recording *recording = ms_snapshot(state, meters, n_meters);
+int ms_snapshot_save(ms_state *state, const ms_meter *meter, uint32_t kinds, const char *path) {
+  Ms__Recording *recording = ms_snapshot(state, meter, kinds);
   if (!recording) return ENOMEM;
-  int error = ms_timeline_lend(extras & MS__KIND__KIND_TIMELINE ? state->timeline : NULL, recording,
-                               extras & MS__KIND__KIND_PROFILE ? ms_save_with_profiles : write_to,
+  int error = ms_timeline_lend(kinds & MS__KIND__KIND_TIMELINE ? state->timeline : NULL, recording,
+                               kinds & MS__KIND__KIND_PROFILE ? ms_save_with_profiles : write_to,
                                (void *)path);
   ms_release(recording);
   return error;

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "instrument/facts.h"
 #include "instrument/state.h"
 #include "recording/source.h"
 
@@ -41,7 +42,7 @@ static void recover_from_file(ms_source *source, const char *directory) {
 
 static bool has_been_met(const ms_source *source) {
   for (size_t index = 0; index < source->n_functions; index++)
-    if (source->functions[index].facts) return true;
+    if (source->functions[index].facts && source->functions[index].facts->code.data) return true;
   return false;
 }
 

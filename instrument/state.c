@@ -17,7 +17,6 @@ ms_state *ms_observe_new_state(ms_engine *engine) {
   ms_state *state = calloc(1, sizeof *state);
   if (!state) return NULL;
   state->engine = engine;
-  for (int index = 0; index < MS_SWITCH_COUNT; index++) state->switches[index].kinds = 1U << index;
   state->directory = moonscope_is_measured() ? strdup(ms_settings.base) : getcwd(NULL, 0);
   if (moonscope_is_measured() && (!state->directory || !ms_run_begin(state))) {
     free(state->directory);
@@ -37,8 +36,7 @@ void ms_observe_closing(ms_state *state) {
 
 void ms_observe_free_state(ms_state *state) {
   if (state->run) ms_run_end(state);
-  for (int index = 0; index < MS_SWITCH_COUNT; index++)
-    ms_meter_discard(state, &state->switches[index]);
+  ms_meter_discard(state, &state->switches);
   if (state->overflow) ms_source_release(state, state->overflow);
   ms_timeline_free(state->timeline);
   ms_forget_c_names(state);
@@ -62,7 +60,7 @@ bool moonscope_is_instrumented(lua_State *L) {
 
 bool ms_observe_activation(ms_state *state, const ms_proto *proto, ms_slots *slots) {
   if (state->run) ms_run_follow_fork(state);
-  if (!slots->function->facts && !ms_facts_capture(slots->function, proto)) return false;
+  if (!ms_facts_capture(slots->function, proto, state->meters != NULL)) return false;
   ms_run_lock(state);
   if (!slots->prev) DL_APPEND(state->used_slots, slots);
   bool is_ready = ms_audience_update(&state->tracing, proto, slots);

@@ -7,9 +7,6 @@
 #include "instrument/tracepoint.h"
 #include "vm/vm.h"
 
-// The three counters' switches, and then coverage's. Each has the next Kind.
-enum { MS_COVERAGE_SWITCH = 3, MS_SWITCH_COUNT };
-
 typedef struct ms_state {
   ms_engine *engine;
   char *directory; // What files' names are relative to, or NULL.
@@ -18,9 +15,9 @@ typedef struct ms_state {
   size_t n_kept_chunks, kept_bytes; // See overflow.h.
   struct ms_source *overflow;
 
-  ms_slots *used_slots; // Those that have been in use since the last fold.
-  ms_meter *meters;     // Those that are on, or that the slots hold counts for.
-  ms_meter switches[MS_SWITCH_COUNT];
+  ms_slots *used_slots;    // Those that have been in use since the last fold.
+  ms_meter *meters;        // Those that are on, or that the slots hold counts for.
+  ms_meter switches;       // The three counters', and coverage's.
   bool coverage_knows_all; // Its meter has a tally for each function that is loaded.
   unsigned meter_pauses;   // A callback that allows re-entry runs in the counting loops, uncounted.
   uint64_t n_threads_made;

@@ -11,8 +11,8 @@ static const ms_summary *summary_of(const moonscope_usage *usage) {
   return (const ms_summary *)usage;
 }
 
-moonscope_usage *ms_usage_of(ms_state *state, ms_meter *meters, size_t n_meters) {
-  Ms__Recording *recording = ms_snapshot(state, meters, n_meters);
+moonscope_usage *ms_usage_of(ms_state *state, ms_meter *meter) {
+  Ms__Recording *recording = ms_snapshot(state, meter, MS_COUNTER_KINDS);
   errno = ENOMEM;
   ms_summary *summary = recording && !recording->is_incomplete ? ms_summarize(recording) : NULL;
   ms_release(recording);

@@ -5,6 +5,6 @@
 #include "instrument/state.h"
 
 // Returns NULL with errno set if it fails.
-moonscope_usage *ms_usage_of(ms_state *state, ms_meter *meters, size_t n_meters);
+moonscope_usage *ms_usage_of(ms_state *state, ms_meter *meter);
 
 #endif

@@ -32,7 +32,7 @@ void ms_run_leave(ms_run *run) {
 
 static int write_run(void *data, const char *path) {
   ms_run *run = data;
-  return ms_snapshot_save(run->state, &run->meter, 1, ms_settings.kinds & MS__KIND__KIND_TIMELINE,
+  return ms_snapshot_save(run->state, &run->meter, ms_settings.kinds & ~MS__KIND__KIND_PROFILE,
                           path);
 }
 
@@ -103,7 +103,7 @@ void ms_run_follow_fork(ms_state *state) {
   ms_run *run = state->run;
   if (!run->is_parents) return;
   ms_run_lock(state);
-  ms_meter_clear(state, &run->meter);
+  ms_meter_clear(state, &run->meter, MS_TALLY_KINDS);
   if (state->timeline && state->timeline->is_reserved) ms_timeline_wipe(state->timeline);
   free(run->marker);
   run->marker = ms_run_file_begin();
@@ -118,8 +118,7 @@ bool ms_run_begin(ms_state *state) {
   if (!run) return false;
   ms_lock_init(&run->mutex);
   run->state = state;
-  run->meter.kinds = kinds & ~(uint32_t)MS__KIND__KIND_TIMELINE;
-  ms_meter_turn(state, &run->meter, run->meter.kinds != 0);
+  ms_meter_turn(state, &run->meter, kinds & MS_TALLY_KINDS, true);
   ms_state_changed(state);
   ms_lock(&runs_mutex);
   run->marker = ms_run_file_begin();

@@ -5,33 +5,11 @@
 
 #include "recording/wire.h"
 
-enum { N_OPERAND_KINDS = 4 };
-
-// Code's fields, by their numbers in recording.proto.
-enum {
-  OPCODES = 1,
-  LINE_STEPS,
-  OPERAND_COUNTS,
-  READ_COUNTS,
-  WRITE_COUNTS,
-  OPERAND_TYPES,
-  OPERAND_VALUES,
-  SPAN_FIRSTS,
-  SPAN_LENGTHS,
-  EDGE_ORIGIN_STEPS,
-  EDGE_DISTANCES,
-  EDGE_FLAGS,
-  CONSTANTS,
-  UPVALUES,
-  LOCALS,
-  N_FIELDS,
-};
-
 // A column that runs out gives zeros, and is found to have failed at the end.
 typedef struct decoder {
   ms_code *code;
-  ms_wire columns[N_FIELDS];
-  size_t n_entries[N_FIELDS];
+  ms_wire columns[MS_CODE_FIELDS];
+  size_t n_entries[MS_CODE_FIELDS];
 } decoder;
 
 static inline uint64_t next(decoder *d, int column) {
@@ -43,11 +21,11 @@ static bool find_columns(decoder *d, ms_wire wire) {
   ms_wire_field field;
   for (ms_wire rest = wire; ms_wire_next(&wire, &field); rest = wire) {
     uint64_t number = field.tag / MS_WIRE_TYPES;
-    if (number < OPCODES || number >= N_FIELDS) continue;
+    if (number < MS_OPCODES_COLUMN || number >= MS_CODE_FIELDS) continue;
     if (field.tag % MS_WIRE_TYPES != MS_BYTES) return false;
     if (d->n_entries[number]++ == 0)
-      d->columns[number] = number < CONSTANTS ? field.content : rest;
-    else if (number < CONSTANTS)
+      d->columns[number] = number < MS_CONSTANTS ? field.content : rest;
+    else if (number < MS_CONSTANTS)
       return false;
   }
   return !wire.failed;
@@ -72,20 +50,20 @@ static bool decode_local(ms_wire wire, ms_local *local) {
 static bool decode_names(decoder *d) {
   ms_code *code = d->code;
   for (size_t i = 0; i < code->n_constants; i++)
-    code->constants[i] = ms_wire_bytes(next_entry(d, CONSTANTS));
+    code->constants[i] = ms_wire_bytes(next_entry(d, MS_CONSTANTS));
   for (size_t i = 0; i < code->n_upvalues; i++)
-    code->upvalues[i] = ms_wire_bytes(next_entry(d, UPVALUES));
+    code->upvalues[i] = ms_wire_bytes(next_entry(d, MS_UPVALUES));
   for (size_t i = 0; i < code->n_locals; i++)
-    if (!decode_local(next_entry(d, LOCALS), &code->locals[i])) return false;
+    if (!decode_local(next_entry(d, MS_LOCALS), &code->locals[i])) return false;
   return true;
 }
 
 static bool decode_operand(decoder *d, ms_operand *operand) {
-  uint64_t type = next(d, OPERAND_TYPES);
-  int32_t value = ms_wire_signed(&d->columns[OPERAND_VALUES]);
-  if (type / N_OPERAND_KINDS > MS__FIELD__FIELD_SJ) return false;
-  *operand = (ms_operand){type / N_OPERAND_KINDS, type % N_OPERAND_KINDS, value};
-  switch (type % N_OPERAND_KINDS) {
+  uint64_t type = next(d, MS_OPERAND_TYPES);
+  int32_t value = ms_wire_signed(&d->columns[MS_OPERAND_VALUES]);
+  if (type / MS_OPERAND_KINDS > MS__FIELD__FIELD_SJ) return false;
+  *operand = (ms_operand){type / MS_OPERAND_KINDS, type % MS_OPERAND_KINDS, value};
+  switch (type % MS_OPERAND_KINDS) {
   case MS__OPERAND_KIND__OPERAND_IMMEDIATE: return true;
   case MS__OPERAND_KIND__OPERAND_CONSTANT:
     return value >= 0 && (size_t)value < d->code->n_constants;
@@ -95,7 +73,7 @@ static bool decode_operand(decoder *d, ms_operand *operand) {
 
 static inline bool decode_spans(decoder *d, ms_span *spans, size_t count) {
   for (size_t i = 0; i < count; i++) {
-    uint64_t first = next(d, SPAN_FIRSTS), length = next(d, SPAN_LENGTHS);
+    uint64_t first = next(d, MS_SPAN_FIRSTS), length = next(d, MS_SPAN_LENGTHS);
     if (first > MS_MAX_REGISTERS || length > MS_MAX_REGISTERS - first) return false;
     spans[i] = (ms_span){first, length};
   }
@@ -103,8 +81,8 @@ static inline bool decode_spans(decoder *d, ms_span *spans, size_t count) {
 }
 
 static bool decode_instruction(decoder *d, size_t n_opcodes, ms_instruction *instruction) {
-  uint64_t opcode = next(d, OPCODES), n_operands = next(d, OPERAND_COUNTS);
-  uint64_t n_reads = next(d, READ_COUNTS), n_writes = next(d, WRITE_COUNTS);
+  uint64_t opcode = next(d, MS_OPCODES_COLUMN), n_operands = next(d, MS_OPERAND_COUNTS);
+  uint64_t n_reads = next(d, MS_READ_COUNTS), n_writes = next(d, MS_WRITE_COUNTS);
   if (opcode >= n_opcodes || opcode >= MS_MAX_OPCODES || n_operands > MS_MAX_OPERANDS ||
       n_reads > MS_MAX_READS || n_writes > MS_MAX_WRITES)
     return false;
@@ -121,7 +99,7 @@ static bool decode_instruction(decoder *d, size_t n_opcodes, ms_instruction *ins
 static bool decode_instructions(decoder *d, size_t n_opcodes) {
   int64_t line = 0;
   for (size_t pc = 1; pc <= d->code->n_instructions; pc++) {
-    line += ms_wire_signed(&d->columns[LINE_STEPS]);
+    line += ms_wire_signed(&d->columns[MS_LINE_STEPS]);
     if (line < 0 || line > INT32_MAX) return false;
     d->code->instructions[pc].line = line;
     if (!decode_instruction(d, n_opcodes, &d->code->instructions[pc])) return false;
@@ -132,16 +110,16 @@ static bool decode_instructions(decoder *d, size_t n_opcodes) {
 static bool decode_edges(decoder *d) {
   int64_t origin = 0, last = (int64_t)d->code->n_instructions;
   for (size_t i = 0; i < d->code->n_edges; i++) {
-    origin += (uint32_t)next(d, EDGE_ORIGIN_STEPS);
-    int64_t target = origin + ms_wire_signed(&d->columns[EDGE_DISTANCES]);
+    origin += (uint32_t)next(d, MS_EDGE_ORIGIN_STEPS);
+    int64_t target = origin + ms_wire_signed(&d->columns[MS_EDGE_DISTANCES]);
     if (origin > last || target < 1 || target > last) return false;
-    d->code->edges[i] = (ms_edge){origin, target, next(d, EDGE_FLAGS)};
+    d->code->edges[i] = (ms_edge){origin, target, next(d, MS_EDGE_FLAGS)};
   }
   return true;
 }
 
 static bool columns_agree(const decoder *d) {
-  for (int column = OPCODES; column < CONSTANTS; column++)
+  for (int column = MS_OPCODES_COLUMN; column < MS_CONSTANTS; column++)
     if (!ms_wire_is_used_up(&d->columns[column])) return false;
   return true;
 }
@@ -166,11 +144,11 @@ int ms_code_decode(ms_code *code, const Ms__Function *function, size_t n_opcodes
   if (!find_columns(&d, ms_wire_of(function->code))) return EBADMSG;
   *code = (ms_code){
       .function = function,
-      .n_instructions = ms_wire_count_varints(d.columns[OPCODES]),
-      .n_edges = ms_wire_count_varints(d.columns[EDGE_FLAGS]),
-      .n_constants = d.n_entries[CONSTANTS],
-      .n_upvalues = d.n_entries[UPVALUES],
-      .n_locals = d.n_entries[LOCALS],
+      .n_instructions = ms_wire_count_varints(d.columns[MS_OPCODES_COLUMN]),
+      .n_edges = ms_wire_count_varints(d.columns[MS_EDGE_FLAGS]),
+      .n_constants = d.n_entries[MS_CONSTANTS],
+      .n_upvalues = d.n_entries[MS_UPVALUES],
+      .n_locals = d.n_entries[MS_LOCALS],
   };
   if (!make_room(code, arena)) return ENOMEM;
   bool sound = decode_names(&d) && decode_instructions(&d, n_opcodes) && decode_edges(&d) &&

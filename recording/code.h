@@ -12,6 +12,28 @@ enum { MS_MAX_OPCODES = 256, MS_MAX_OPERANDS = 3, MS_MAX_READS = 3, MS_MAX_WRITE
 // Lua has 255 registers, but the 8-bit fields of a loaded binary chunk can name a span beyond them.
 enum { MS_MAX_REGISTERS = 1024 };
 
+// Code's fields, by their numbers in recording.proto.
+typedef enum ms_code_field {
+  MS_OPCODES_COLUMN = 1,
+  MS_LINE_STEPS,
+  MS_OPERAND_COUNTS,
+  MS_READ_COUNTS,
+  MS_WRITE_COUNTS,
+  MS_OPERAND_TYPES,
+  MS_OPERAND_VALUES,
+  MS_SPAN_FIRSTS,
+  MS_SPAN_LENGTHS,
+  MS_EDGE_ORIGIN_STEPS,
+  MS_EDGE_DISTANCES,
+  MS_EDGE_FLAGS,
+  MS_CONSTANTS,
+  MS_UPVALUES,
+  MS_LOCALS,
+  MS_CODE_FIELDS,
+} ms_code_field;
+
+enum { MS_OPERAND_KINDS = 4 };
+
 typedef struct ms_operand {
   uint8_t field; // A Field
   uint8_t kind;  // An OperandKind
