@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "cli/message.h"
+#include "cli/progress.h"
 
 enum { HELP = MS_MAX_OPTIONS + 1 }; // popt knows any other option by its index plus 1.
 enum { GO_ON = -1 };                // In place of an exit status.
@@ -117,6 +118,7 @@ int ms_run_command(const ms_command *command, int argc, const char **argv) {
   if (status == GO_ON) status = read_operands(&p, argc, argv);
   if (status == GO_ON) status = choose_format(&p);
   if (status == GO_ON) status = command->run(&p.options);
+  ms_progress_end();
   ms_arena_free(&p.options.arena);
   poptFreeContext(p.context);
   return status;

@@ -4,10 +4,11 @@
 #include <langinfo.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "cli/message.h"
+#include "cli/progress.h"
+#include "cli/terminal.h"
 #include "recording/file.h"
 #include "recording/output.h"
 #include "recording/path.h"
@@ -54,25 +55,9 @@ int ms_check_outputs_of_recordings(const ms_options *options) {
   return ms_check_outputs(options, NULL, NULL);
 }
 
-static const char *setting(const char *name) {
-  return getenv(name) ?: "";
-}
-
-// 0 if nothing says.
-static unsigned known_width(int fd) {
-  struct winsize window;
-  if (ioctl(fd, TIOCGWINSZ, &window) == 0 && window.ws_col > 0) return window.ws_col;
-  unsigned long columns = strtoul(setting("COLUMNS"), NULL, 10);
-  return columns <= USHRT_MAX ? columns : 0;
-}
-
-bool ms_is_capable_terminal(int fd) {
-  return isatty(fd) && strcmp(setting("TERM"), "dumb") != 0;
-}
-
 // `fd` is where the report goes, or -1 for a file.
 static void choose_style(ms_report *report, const ms_options *options, int fd) {
-  unsigned width = known_width(fd);
+  unsigned width = ms_terminal_width(fd);
   report->style = MS_DEFAULT_TEXT_STYLE;
   report->mode = options->mode_name;
   report->annotate = options->annotate;
@@ -82,7 +67,7 @@ static void choose_style(ms_report *report, const ms_options *options, int fd) {
     report->style.top = options->top;
     report->style.all_opcodes = false;
   }
-  report->style.colour = ms_is_capable_terminal(fd) && !*setting("NO_COLOR");
+  report->style.colour = ms_terminal_wants_colour(fd);
   report->style.unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
 }
 
@@ -106,6 +91,7 @@ static int write_report(const ms_options *options, const ms_report *report, int 
     ms_output_open_descriptor(&output, fd);
   else
     ms_output_open(&output, path);
+  if (!output.temporary[0]) ms_progress_end(); // It may be going to the terminal.
   if (!options->format->is_streamed)
     ms_output_write(&output, text.data, text.size);
   else if (!output.error)
@@ -117,6 +103,7 @@ int ms_deliver(const ms_options *options, ms_report report, int default_fd) {
   int fd = default_fd;
   if (options->output) fd = strcmp(options->output, "/dev/stdout") == 0 ? STDOUT_FILENO : -1;
   choose_style(&report, options, fd);
+  ms_progress("Writing the %s report", options->format->name);
   char *text = NULL;
   size_t size = 0;
   int error = options->format->is_streamed ? 0 : ms_render(options->format, &report, &text, &size);
@@ -127,6 +114,7 @@ int ms_deliver(const ms_options *options, ms_report report, int default_fd) {
   } else if (error != EBADMSG) {
     complain_of("the report", error);
   }
+  ms_progress_end();
   free(text);
   return error;
 }

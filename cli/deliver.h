@@ -14,9 +14,6 @@ int ms_check_outputs(const ms_options *options, const char *input, const char *r
 // The same, for a command whose operands are recordings. Only --save may replace one of them.
 int ms_check_outputs_of_recordings(const ms_options *options);
 
-// Whether `fd` is a terminal that obeys escape sequences.
-bool ms_is_capable_terminal(int fd);
-
 // Styles and writes a report, to `default_fd` if there is no -o, and saves its recording. Returns 0
 // or an error, which it has complained of unless that is EBADMSG: only the caller knows the
 // culprit.

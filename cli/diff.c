@@ -9,6 +9,7 @@
 #include "cli/command.h"
 #include "cli/deliver.h"
 #include "cli/message.h"
+#include "cli/progress.h"
 #include "recording/merge.h"
 
 static bool read_side(ms_diff_side *side, const char *path, ms_merge *merge, ms_arena *arena) {
@@ -34,6 +35,7 @@ static bool passes_gate(const ms_options *options, const ms_change *total) {
 
 static bool compare(const ms_options *options, ms_merge merges[MS_N_SIDES], ms_arena *arena) {
   ms_diff_side sides[MS_N_SIDES];
+  ms_progress("Comparing the recordings");
   for (int i = 0; i < MS_N_SIDES; i++)
     if (!read_side(&sides[i], options->operands[i], &merges[i], arena)) return false;
   if (strcmp(merges[MS_OLD].sum.lua_release, merges[MS_NEW].sum.lua_release) != 0)

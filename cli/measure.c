@@ -12,6 +12,7 @@
 #include "cli/installation.h"
 #include "cli/message.h"
 #include "cli/present.h"
+#include "cli/progress.h"
 #include "cli/run_folder.h"
 #include "cli/run_settings.h"
 #include "cli/toggle.h"
@@ -101,6 +102,7 @@ static int run_and_report(const ms_options *options, const char **argv, uint32_t
   bool is_sound = ms_run_folder_close(&folder, &merge);
   ms_release_signals(&original);
   bool is_reported = is_sound && report_on(options, &merge, &folder, toggle, wait_status);
+  ms_progress_end();
   ms_merge_free(&merge);
   return wait_status == 0 && !is_reported ? EXIT_FAILURE : ms_end_like(wait_status);
 }

@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
+#include "cli/progress.h"
 #include "recording/text.h"
 
 void ms_complain(const char *format, ...) {
@@ -12,6 +13,7 @@ void ms_complain(const char *format, ...) {
   va_start(arguments, format);
   vsnprintf(message, sizeof message, format, arguments);
   va_end(arguments);
+  ms_progress_end();
   fputs("moonscope: ", stderr);
   ms_text_show(stderr, ms_text_of(message));
   fputc('\n', stderr);

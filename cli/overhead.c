@@ -12,6 +12,7 @@
 #include "cli/deliver.h"
 #include "cli/installation.h"
 #include "cli/message.h"
+#include "cli/progress.h"
 #include "cli/replay.h"
 #include "cli/run_folder.h"
 #include "cli/run_settings.h"
@@ -25,24 +26,18 @@ typedef struct session {
   ms_signal_settings signals;
   ms_replay input;
   int nowhere;
-  bool shows_progress;
   int ending; // The wait status to end like, once something has gone wrong.
   uint64_t events[MS_EVENT_KINDS];
   ms_overhead result;
   ms_arena arena;
 } session;
 
-static void clear_progress(const session *s) {
-  if (s->shows_progress) fputs("\r\033[K", stderr);
-  fflush(stderr);
-}
-
 static void show_progress(const session *s, size_t round, const ms_setup *setup) {
-  if (!s->shows_progress) return;
-  fprintf(stderr, "\r\033[KRound %zu", round + 1);
-  if (s->result.n_rounds) fprintf(stderr, " of %zu", s->result.n_rounds);
-  fprintf(stderr, ": %s", setup->label);
-  fflush(stderr);
+  if (s->result.n_rounds)
+    ms_progress("Round %zu of %zu: %s", round + 1, s->result.n_rounds, setup->label);
+  else
+    ms_progress("Round %zu: %s", round + 1, setup->label);
+  ms_progress_show();
 }
 
 static bool is_stopped(session *s, int stop_signal) {
@@ -50,8 +45,7 @@ static bool is_stopped(session *s, int stop_signal) {
   return stop_signal != 0;
 }
 
-static void complain_of_failure(const session *s, const char *run_name, int status) {
-  clear_progress(s);
+static void complain_of_failure(const char *run_name, int status) {
   if (WIFEXITED(status))
     ms_complain("nothing was timed: the %s run exited with %d", run_name, WEXITSTATUS(status));
   else
@@ -77,7 +71,7 @@ static double run_once(session *s, const ms_setup *setup, ms_merge *merge) {
   bool is_sound = !setup->kinds || ms_run_folder_close(&folder, merge);
   if (is_stopped(s, child.stop_signal)) return -1;
   if (status == 0) return is_sound ? child.seconds : -1;
-  complain_of_failure(s, setup->label, status);
+  complain_of_failure(setup->label, status);
   s->ending = status;
   return -1;
 }
@@ -131,7 +125,7 @@ static bool time_script(session *s) {
   ms_hold_signals(&s->signals);
   bool is_timed = ms_replay_open(&s->input) && count_events(s) && prepare_rows(s) && run_rounds(s);
   ms_replay_close(&s->input);
-  clear_progress(s);
+  ms_progress_end();
   ms_release_signals(&s->signals);
   return is_timed;
 }
@@ -155,7 +149,6 @@ static int overhead(const ms_options *options) {
   session s = {
       .options = options,
       .nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC),
-      .shows_progress = ms_is_capable_terminal(STDERR_FILENO),
       .ending = W_EXITCODE(EXIT_FAILURE, 0),
   };
   if (s.nowhere < 0) {

@@ -7,6 +7,7 @@
 
 #include "cli/deliver.h"
 #include "cli/message.h"
+#include "cli/progress.h"
 #include "cli/project.h"
 #include "cli/unloaded.h"
 #include "report/profile_figures.h"
@@ -64,6 +65,7 @@ static int present_with_coverage(const ms_options *options, ms_merge *merge, con
                             ms_with_real_globs(options->exclude, folder, arena), folder,
                             script ? realpath(script, script_path) : NULL};
   if (selection.include && !ms_add_unloaded(merge, &selection)) return REFUSED;
+  ms_progress("Working out the coverage");
   ms_coverage_report coverage;
   ms_report report = {.recording = ms_merge_result(merge), .coverage = &coverage};
   int error = report.recording ? ms_report_coverage(&coverage, report.recording, &selection, arena)

@@ -8,6 +8,7 @@
 #include "cli/deliver.h"
 #include "cli/message.h"
 #include "cli/present.h"
+#include "cli/progress.h"
 
 static bool has_damaged_code(const char *path) {
   struct stat status;
@@ -34,7 +35,10 @@ static int refuse(const char *path, int error) {
 }
 
 static int merge_and_deliver(const ms_options *options, ms_merge *merge) {
+  size_t count = 0;
+  while (options->operands[count]) count++;
   for (const char **path = options->operands; *path; path++) {
+    ms_progress("Reading recording %zu of %zu", merge->n_recordings + 1, count);
     int error = ms_merge_add_file(merge, *path);
     if (error) return refuse(*path, error);
   }

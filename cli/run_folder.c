@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "cli/message.h"
+#include "cli/progress.h"
 #include "recording/run.h"
 
 enum { PATH_ROOM = PATH_MAX + NAME_MAX + 16, MAX_SWEEPS = 10 };
@@ -54,6 +55,7 @@ static bool collect_file(ms_run_folder *folder, const char *name, ms_merge *merg
   } else if (merge && strcmp(ending, MS_RUN_SAVED) == 0) {
     char path[PATH_ROOM];
     snprintf(path, sizeof path, "%s/%s", folder->path, name);
+    ms_progress("Reading recording %zu", merge->n_recordings + 1);
     int error = ms_merge_add_file(merge, path);
     if (error) ms_complain("%s: %s", path, ms_recording_strerror(error));
     return !error;

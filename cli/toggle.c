@@ -8,14 +8,15 @@
 
 #include "cli/message.h"
 #include "cli/present.h"
+#include "cli/progress.h"
 
-static struct ms_progress progress_of(const ms_toggle *toggle, const ms_merge *merge) {
+static struct ms_extent extent_of(const ms_toggle *toggle, const ms_merge *merge) {
   const ms_profile_sum *sum = &merge->profiles[toggle->options->mode];
-  return (struct ms_progress){sum->message.duration, sum->unplaced.amount};
+  return (struct ms_extent){sum->message.duration, sum->unplaced.amount};
 }
 
 bool ms_toggle_has_news(const ms_toggle *toggle, const ms_merge *merge) {
-  struct ms_progress now = progress_of(toggle, merge);
+  struct ms_extent now = extent_of(toggle, merge);
   return now.duration != toggle->reported.duration || now.unplaced != toggle->reported.unplaced;
 }
 
@@ -27,7 +28,8 @@ static void report_so_far(ms_toggle *toggle) {
   ms_run_folder folder = *toggle->folder; // What is missing is counted only at the end.
   if (ms_run_folder_read(&folder, &merge) && ms_toggle_has_news(toggle, &merge) &&
       ms_present(toggle->options, &merge, NULL, STDERR_FILENO) == 0)
-    toggle->reported = progress_of(toggle, &merge);
+    toggle->reported = extent_of(toggle, &merge);
+  ms_progress_end();
   ms_merge_free(&merge);
 }
 

@@ -13,7 +13,7 @@ typedef struct ms_toggle {
   const ms_run_folder *folder;
   ms_witness witness;
   int changes; // An inotify descriptor.
-  struct ms_progress {
+  struct ms_extent {
     uint64_t duration, unplaced;
   } reported;
 } ms_toggle;

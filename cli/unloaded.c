@@ -10,6 +10,7 @@
 #include "cli/child.h"
 #include "cli/installation.h"
 #include "cli/message.h"
+#include "cli/progress.h"
 #include "cli/project.h"
 #include "cli/run_folder.h"
 #include "recording/path.h"
@@ -87,6 +88,7 @@ static bool compile(search *s, ms_merge *compiled) {
       .directory = s->selection->folder,
   };
   if (!child.argv) return false;
+  ms_progress("Compiling the files that were never loaded: %zu", s->n_found);
   ms_signal_settings original;
   ms_hold_signals(&original);
   ms_run_folder folder;

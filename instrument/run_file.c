@@ -13,6 +13,7 @@
 #include "instrument/memory.h"
 #include "instrument/run_settings.h"
 #include "recording/run.h"
+#include "recording/text.h"
 
 enum { ENDING_ROOM = 32 };
 
@@ -29,13 +30,6 @@ char *ms_run_file_begin(void) {
   if (errno != ENOENT) fprintf(stderr, "moonscope: cannot write in %s: %m\n", ms_settings.folder);
   free(marker);
   return NULL;
-}
-
-static void write_decimal(char *out, int number) {
-  int unit = 1;
-  while (number / unit >= 10) unit *= 10;
-  for (; unit > 0; unit /= 10) *out++ = (char)('0' + number / unit % 10);
-  *out = '\0';
 }
 
 // A program may have used up its file descriptors, and needs them all until its buffers are
@@ -66,7 +60,7 @@ void ms_run_file_save(const char *marker, bool is_last, int (*write)(void *data,
   if (error == 0) {
     unlink(marker);
   } else {
-    write_decimal(stpcpy(ending, MS_RUN_FAILED), error);
+    *ms_write_decimal(stpcpy(ending, MS_RUN_FAILED), error) = '\0';
     rename(marker, path);
   }
 }

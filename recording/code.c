@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "recording/text.h"
 #include "recording/wire.h"
 
 // A column that runs out gives zeros, and is found to have failed at the end.
@@ -179,15 +180,11 @@ const char *ms_field_name(unsigned field) {
   return names[field];
 }
 
-// By hand, because snprintf would be half of what a small summary costs.
 const char *ms_operand_text(ms_operand operand, char buffer[MS_OPERAND_TEXT_SIZE]) {
-  char *start = buffer + MS_OPERAND_TEXT_SIZE;
-  *--start = '\0';
-  long long rest = llabs(operand.value);
-  do *--start = (char)('0' + rest % 10);
-  while (rest /= 10);
-  if (operand.value < 0) *--start = '-';
-  if (operand.kind == MS__OPERAND_KIND__OPERAND_REGISTER) *--start = 'R';
-  if (operand.kind == MS__OPERAND_KIND__OPERAND_UPVALUE) *--start = 'U';
-  return start;
+  char *end = buffer;
+  if (operand.kind == MS__OPERAND_KIND__OPERAND_REGISTER) *end++ = 'R';
+  if (operand.kind == MS__OPERAND_KIND__OPERAND_UPVALUE) *end++ = 'U';
+  if (operand.value < 0) *end++ = '-';
+  *ms_write_decimal(end, llabs(operand.value)) = '\0';
+  return buffer;
 }

@@ -82,7 +82,7 @@ uint64_t *ms_code_counts(const ms_code *code, uint32_t kind, ms_arena *arena);
 // "A", "B", "C", "Bx" or "sJ".
 const char *ms_field_name(unsigned field);
 
-// "R3", "U0" or "-1", for any operand but a constant. Returns the start, which lies in `buffer`.
+// "R3", "U0" or "-1", for any operand but a constant. Returns `buffer`.
 enum { MS_OPERAND_TEXT_SIZE = 16 };
 const char *ms_operand_text(ms_operand operand, char buffer[MS_OPERAND_TEXT_SIZE]);
 

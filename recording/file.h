@@ -9,6 +9,7 @@
 
 enum { MS_FORMAT_VERSION = 1 };
 enum { MS_MAGIC_SIZE = 8, MS_CHECKSUM_SIZE = 8, MS_MAX_FILE_SIZE = 1 << 30 };
+enum { MS_MAX_OPCODE_NAME = 32 };
 enum { MS_MAX_STACK_DEPTH = 512 }; // Some formats spell out the whole stack of each sample.
 enum {
   MS_COUNTER_KINDS = MS__KIND__KIND_INSN | MS__KIND__KIND_OPERAND | MS__KIND__KIND_REGISTER,

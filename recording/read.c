@@ -16,7 +16,7 @@
 
 // The header is the magic and the start of the first field: its tag, and its value's first byte.
 enum { VERSION_TAG = 0x08, HEADER_SIZE = MS_MAGIC_SIZE + 2 };
-enum { MAX_OPCODE_NAME = 32, FIRST_CAPACITY = 4096 };
+enum { FIRST_CAPACITY = 4096 };
 
 typedef struct reader {
   int fd;
@@ -79,7 +79,7 @@ static bool opcodes_are_names(const Ms__Recording *recording) {
   for (size_t i = 0; i < recording->n_opcodes; i++) {
     const char *name = recording->opcodes[i];
     size_t length = strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
-    if (length == 0 || length > MAX_OPCODE_NAME || name[length] != '\0') return false;
+    if (length == 0 || length > MS_MAX_OPCODE_NAME || name[length] != '\0') return false;
     for (size_t j = 0; j < i; j++)
       if (strcmp(name, recording->opcodes[j]) == 0) return false;
   }

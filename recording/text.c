@@ -68,7 +68,7 @@ ms_text ms_text_printf(ms_arena *arena, const char *format, ...) {
 }
 
 // The first code point of `text`, which is not empty, or INVALID with a size of 1.
-static int32_t decode(ms_text text, size_t *size) {
+static inline int32_t decode(ms_text text, size_t *size) {
   static const int32_t smallest[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
   const uint8_t *bytes = (const uint8_t *)text.data;
   *size = 1;
@@ -118,22 +118,37 @@ static glyph first_glyph(ms_text text) {
   return (glyph){size, columns, .escaped = false};
 }
 
+// The same, but takes a run of printable ASCII, up to `columns` of it, as one.
+static glyph first_glyphs(ms_text text, size_t columns) {
+  size_t size = 0, most = MIN(text.size, columns);
+  while (size < most && text.data[size] >= ' ' && text.data[size] < 0x7F) size++;
+  return size > 0 ? (glyph){size, size, .escaped = false} : first_glyph(text);
+}
+
 static void write_escape(FILE *out, char byte) {
   fprintf(out, "\\x%02X", (uint8_t)byte);
 }
 
+size_t ms_text_valid_size(ms_text text) {
+  size_t valid = 0;
+  for (size_t size; valid < text.size; valid += size)
+    if (decode(ms_text_after(text, valid), &size) == INVALID) break;
+  return valid;
+}
+
 void ms_text_write_utf8(FILE *out, ms_text text) {
-  for (size_t size; text.size > 0; text = ms_text_after(text, size)) {
-    if (decode(text, &size) == INVALID)
-      write_escape(out, *text.data);
-    else
-      fwrite(text.data, 1, size, out);
+  for (;;) {
+    size_t valid = ms_text_valid_size(text);
+    fwrite(text.data, 1, valid, out);
+    if (valid == text.size) return;
+    write_escape(out, text.data[valid]);
+    text = ms_text_after(text, valid + 1);
   }
 }
 
 void ms_text_show(FILE *out, ms_text text) {
   while (text.size > 0) {
-    glyph next = first_glyph(text);
+    glyph next = first_glyphs(text, SIZE_MAX);
     if (next.escaped)
       write_escape(out, *text.data);
     else if (next.stand_in)
@@ -147,7 +162,7 @@ void ms_text_show(FILE *out, ms_text text) {
 size_t ms_text_width(ms_text text, size_t limit) {
   size_t width = 0;
   while (text.size > 0 && width < limit) {
-    glyph next = first_glyph(text);
+    glyph next = first_glyphs(text, limit - width);
     width += next.width;
     text = ms_text_after(text, next.size);
   }
@@ -157,7 +172,7 @@ size_t ms_text_width(ms_text text, size_t limit) {
 ms_text ms_text_head(ms_text text, size_t columns) {
   size_t size = 0;
   while (size < text.size) {
-    glyph next = first_glyph(ms_text_after(text, size));
+    glyph next = first_glyphs(ms_text_after(text, size), columns);
     if (next.width > columns) break;
     columns -= next.width;
     size += next.size;
@@ -189,14 +204,20 @@ void ms_text_show_wrapped(FILE *out, ms_text text, size_t indent, size_t width) 
   }
 }
 
+char *ms_write_decimal(char *out, uint64_t value) {
+  char *end = out + 1;
+  for (uint64_t rest = value; rest >= 10; rest /= 10) end++;
+  for (char *digit = end; digit > out; value /= 10) *--digit = (char)('0' + value % 10);
+  return end;
+}
+
 ms_number ms_number_of(uint64_t value) {
-  char reversed[sizeof(ms_number)];
-  size_t size = 0;
-  do {
-    if (size % 4 == 3) reversed[size++] = ',';
-    reversed[size++] = (char)('0' + value % 10);
-  } while (value /= 10);
-  ms_number number = {{0}};
-  for (size_t i = 0; i < size; i++) number.digits[i] = reversed[size - 1 - i];
+  ms_number plain, number = {{0}};
+  char *out = number.digits;
+  for (const char *digit = plain.digits, *end = ms_write_decimal(plain.digits, value); digit < end;
+       digit++) {
+    if (digit > plain.digits && (end - digit) % 3 == 0) *out++ = ',';
+    *out++ = *digit;
+  }
   return number;
 }

@@ -28,6 +28,9 @@ ms_text ms_text_join(ms_text first, const char *between, ms_text second, ms_aren
 __attribute__((format(printf, 2, 3))) ms_text ms_text_printf(ms_arena *arena, const char *format,
                                                              ...);
 
+// How much of its start is valid UTF-8.
+size_t ms_text_valid_size(ms_text text);
+
 // Writes valid UTF-8: a byte that is no part of a character becomes \xHH, and the rest is kept.
 void ms_text_write_utf8(FILE *out, ms_text text);
 
@@ -45,6 +48,9 @@ ms_text ms_text_tail(ms_text text, size_t columns);
 // Shows text that starts in column `indent` and continues there, on lines of `width` columns.
 // They break at a space where there is one.
 void ms_text_show_wrapped(FILE *out, ms_text text, size_t indent, size_t width);
+
+// Writes a number's digits, with no NUL, and returns their end. A signal handler may call this.
+char *ms_write_decimal(char *out, uint64_t value);
 
 // A number with thousands separators: "1,234,567".
 typedef struct ms_number {

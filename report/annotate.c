@@ -25,6 +25,7 @@ typedef struct listing {
   uint64_t total;
   int count_width, line_width, pc_width;
   ms_draft draft;
+  ms_disassembler disassembler;
 } listing;
 
 static int count_function(listing *list, const Ms__Function *function, counted_function *counted) {
@@ -111,11 +112,11 @@ static void list_bytecode(listing *list, const counted_function *counted) {
           list->pc_width, "PC");
   ms_draft_show(&list->draft, MS_FAINT, 0);
 
-  ms_disassembler disassembler = {.code = code, .opcodes = list->report->recording->opcodes};
+  ms_disassembler_start(&list->disassembler, code, list->report->recording->opcodes);
   for (size_t pc = 1; pc <= code->n_instructions; pc++) {
     size_t margin = draft_margin(list, counted->counts[pc], code->instructions[pc].line);
     margin += fprintf(list->draft.line, "%*zu  ", list->pc_width, pc);
-    ms_disassemble(&disassembler, pc, list->draft.line);
+    ms_draft_add(&list->draft, ms_disassemble(&list->disassembler, pc));
     ms_draft_show(&list->draft, counted->counts[pc] ? MS_PLAIN : MS_FAINT, margin);
   }
 }

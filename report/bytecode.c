@@ -1,16 +1,22 @@
 #include "report/bytecode.h"
 
-#include "recording/text.h"
+#include <string.h>
+
+#include "recording/file.h"
 
 // A long name or constant may be used by any number of instructions, so only its start is shown.
 enum { OPCODE_WIDTH = 10, MAX_NAME_WIDTH = 40, MAX_NAME_SIZE = 4 * MAX_NAME_WIDTH };
 
-static void write_name(FILE *out, ProtobufCBinaryData name) {
+_Static_assert(MS_MAX_OPCODE_NAME +
+                       MS_MAX_OPERANDS * (MAX_NAME_SIZE + sizeof " R-2147483648(...)") <
+                   MS_MAX_INSTRUCTION_TEXT,
+               "any instruction fits");
+
+static char *write_name(char *out, ProtobufCBinaryData name) {
   ms_text head = ms_text_of_bytes(name);
   if (head.size > MAX_NAME_SIZE) head.size = MAX_NAME_SIZE;
   head = ms_text_head(head, MAX_NAME_WIDTH);
-  fwrite(head.data, 1, head.size, out);
-  if (head.size < name.len) fputs("...", out);
+  return stpcpy(mempcpy(out, head.data, head.size), head.size < name.len ? "..." : "");
 }
 
 // Lua lists locals in the order in which their scopes start.
@@ -18,7 +24,7 @@ static void declare_locals(ms_disassembler *d, size_t pc) {
   for (; d->next_local < d->code->n_locals; d->next_local++) {
     const ms_local *local = &d->code->locals[d->next_local];
     if (local->first_pc > pc) return;
-    d->newest_local[local->register_index] = local;
+    d->newest_local[local->register_index] = d->next_local;
   }
 }
 
@@ -35,8 +41,10 @@ static size_t successor(ms_disassembler *d, size_t pc) {
 
 // The compiler's own locals, such as "(for state)", are no help.
 static ProtobufCBinaryData local_name(const ms_disassembler *d, int32_t index, size_t pc) {
-  const ms_local *local = d->newest_local[index];
-  bool in_scope = local && local->first_pc <= pc && pc <= local->last_pc;
+  uint32_t newest = d->newest_local[index];
+  const ms_local *local = newest < d->next_local ? &d->code->locals[newest] : NULL;
+  bool in_scope = local && local->register_index == (uint32_t)index && local->first_pc <= pc &&
+                  pc <= local->last_pc;
   if (!in_scope || local->name.len == 0 || local->name.data[0] == '(')
     return (ProtobufCBinaryData){0};
   return local->name;
@@ -56,20 +64,23 @@ static bool is_destination(const ms_instruction *instruction, ms_operand operand
          instruction->writes[0].length > 0 && instruction->writes[0].first == operand.value;
 }
 
-static void write_operand(FILE *out, const ms_code *code, ms_operand operand,
-                          ProtobufCBinaryData name) {
+static char *write_operand(char *out, const ms_code *code, ms_operand operand,
+                           ProtobufCBinaryData name) {
   char buffer[MS_OPERAND_TEXT_SIZE];
-  if (operand.kind == MS__OPERAND_KIND__OPERAND_CONSTANT)
-    write_name(out, code->constants[operand.value]);
-  else
-    fputs(ms_operand_text(operand, buffer), out);
-  if (name.len == 0) return;
-  fputc('(', out);
-  write_name(out, name);
-  fputc(')', out);
+  out = operand.kind == MS__OPERAND_KIND__OPERAND_CONSTANT
+            ? write_name(out, code->constants[operand.value])
+            : stpcpy(out, ms_operand_text(operand, buffer));
+  return name.len > 0 ? stpcpy(write_name(stpcpy(out, "("), name), ")") : out;
 }
 
-void ms_disassemble(ms_disassembler *disassembler, size_t pc, FILE *out) {
+void ms_disassembler_start(ms_disassembler *disassembler, const ms_code *code,
+                           char *const *opcodes) {
+  disassembler->code = code;
+  disassembler->opcodes = opcodes;
+  disassembler->next_local = disassembler->next_edge = 0;
+}
+
+ms_text ms_disassemble(ms_disassembler *disassembler, size_t pc) {
   const ms_instruction *instruction = &disassembler->code->instructions[pc];
   ProtobufCBinaryData names[MS_MAX_OPERANDS] = {{0}};
   declare_locals(disassembler, pc);
@@ -83,10 +94,11 @@ void ms_disassemble(ms_disassembler *disassembler, size_t pc, FILE *out) {
     names[0] = variable_name(disassembler, instruction->operands[0], next);
   }
 
-  fprintf(out, "%-*s", instruction->n_operands > 0 ? OPCODE_WIDTH : 0,
-          disassembler->opcodes[instruction->opcode]);
+  char *text = disassembler->text, *end = stpcpy(text, disassembler->opcodes[instruction->opcode]);
   for (size_t i = 0; i < instruction->n_operands; i++) {
-    fputc(' ', out);
-    write_operand(out, disassembler->code, instruction->operands[i], names[i]);
+    do *end++ = ' ';
+    while (end <= text + OPCODE_WIDTH);
+    end = write_operand(end, disassembler->code, instruction->operands[i], names[i]);
   }
+  return (ms_text){text, (size_t)(end - text)};
 }

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <json.h>
 #include <stdlib.h>
+#include <string.h>
 
 ms_document ms_document_open(void) {
   return (ms_document){.root = json_object_new_object()};
@@ -65,6 +66,21 @@ void ms_json_set_flag(ms_document *doc, json_object *parent, const char *key, bo
   set(doc, parent, key, json_object_new_boolean(value));
 }
 
+void ms_json_set_counts(ms_document *doc, json_object *parent, const char *key,
+                        const uint64_t *counts, size_t n_counts) {
+  char *json = malloc(n_counts * sizeof "18446744073709551615" + sizeof "[]"), *end = json;
+  doc->failed |= !json;
+  if (!json) return;
+  *end++ = '[';
+  for (size_t i = 0; i < n_counts; i++) {
+    if (i > 0) *end++ = ',';
+    end = ms_write_decimal(end, counts[i]);
+  }
+  stpcpy(end, "]");
+  ms_json_set_literal(doc, parent, key, json);
+  free(json);
+}
+
 void ms_json_set_literal(ms_document *doc, json_object *parent, const char *key, const char *json) {
   set(doc, parent, key, json_object_new_double_s(0, json));
 }
@@ -82,6 +98,8 @@ static char *valid_utf8(ms_text text, size_t *size) {
 }
 
 static json_object *new_text(ms_text text) {
+  if (ms_text_valid_size(text) == text.size)
+    return json_object_new_string_len(text.data, (int)text.size);
   size_t size;
   char *valid = valid_utf8(text, &size);
   json_object *string = valid ? json_object_new_string_len(valid, (int)size) : NULL;
@@ -98,10 +116,9 @@ void ms_json_append_text(ms_document *doc, json_object *list, ms_text text) {
 }
 
 void ms_json_set_count_at(ms_document *doc, json_object *parent, ms_text key, uint64_t count) {
-  size_t size;
-  char *valid = valid_utf8(key, &size);
-  ms_json_set_count(doc, parent, valid, count);
-  free(valid);
+  json_object *valid = new_text(key);
+  ms_json_set_count(doc, parent, json_object_get_string(valid), count);
+  json_object_put(valid);
 }
 
 void ms_json_set_source(ms_document *doc, json_object *parent, ms_text name, unsigned variant) {
@@ -111,15 +128,17 @@ void ms_json_set_source(ms_document *doc, json_object *parent, ms_text name, uns
 
 // JSON allows DEL and the C1 controls in a string, but a terminal would obey them.
 static void write_without_controls(FILE *out, const char *json, bool is_embedded) {
-  for (const uint8_t *at = (const uint8_t *)json; *at; at++) {
-    bool is_c1 = at[0] == 0xC2 && at[1] < 0xA0;
-    if (is_c1) at++;
-    if (is_c1 || *at == 0x7F || (is_embedded && *at == '<'))
+  for (;;) {
+    size_t plain = strcspn(json, is_embedded ? "\x7F\xC2<" : "\x7F\xC2");
+    fwrite(json, 1, plain, out);
+    const uint8_t *at = (const uint8_t *)json + plain;
+    if (!*at) return;
+    if (*at != 0xC2 || *++at < 0xA0)
       fprintf(out, "\\u%04x", *at);
     else
-      fputc_unlocked(*at, out);
+      fwrite(at - 1, 1, 2, out);
+    json = (const char *)at + 1;
   }
-  fputc('\n', out);
 }
 
 static int finish(ms_document *doc, FILE *out, bool is_embedded) {
@@ -129,6 +148,7 @@ static int finish(ms_document *doc, FILE *out, bool is_embedded) {
       doc->root && !doc->failed ? json_object_to_json_string_ext(doc->root, flags) : NULL;
   int error = json ? 0 : ENOMEM;
   if (json) write_without_controls(out, json, is_embedded);
+  if (json) fputc('\n', out);
   json_object_put(doc->root);
   return error;
 }
@@ -143,18 +163,16 @@ int ms_document_embed(ms_document *doc, FILE *out) {
 
 ms_text ms_json_quote(ms_text text, ms_arena *arena) {
   size_t size;
-  char *valid = valid_utf8(text, &size), *quoted = NULL;
-  json_object *string = valid ? json_object_new_string_len(valid, (int)size) : NULL;
+  char *quoted = NULL;
+  json_object *string = new_text(text);
   const char *json =
       string ? json_object_to_json_string_ext(string, JSON_C_TO_STRING_NOSLASHESCAPE) : NULL;
   FILE *out = json ? open_memstream(&quoted, &size) : NULL;
   if (out) write_without_controls(out, json, false);
   bool is_whole = out && !ferror(out);
   if (out && fclose(out) != 0) is_whole = false;
-  // That wrote a line break after it.
-  const char *copy = is_whole && quoted ? ms_arena_copy(arena, quoted, --size) : NULL;
+  const char *copy = is_whole && quoted ? ms_arena_copy(arena, quoted, size) : NULL;
   json_object_put(string);
-  free(valid);
   free(quoted);
   arena->failed |= !copy;
   return copy ? (ms_text){copy, size} : ms_text_of("");

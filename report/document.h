@@ -34,7 +34,11 @@ void ms_json_set_real(ms_document *doc, json_object *parent, const char *key, do
 void ms_json_set_flag(ms_document *doc, json_object *parent, const char *key, bool value);
 void ms_json_set_text(ms_document *doc, json_object *parent, const char *key, ms_text text);
 
-// For a number or boolean that is JSON already.
+// A whole list, at a tenth of the cost of appending each.
+void ms_json_set_counts(ms_document *doc, json_object *parent, const char *key,
+                        const uint64_t *counts, size_t n_counts);
+
+// For a value that is JSON already.
 void ms_json_set_literal(ms_document *doc, json_object *parent, const char *key, const char *json);
 
 // The text as a JSON string, for a writer that builds no document. A failure shows in the arena.

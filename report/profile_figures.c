@@ -20,21 +20,6 @@ static uint64_t hash_of(ProtobufCBinaryData bytes, uint64_t seed) {
   return ms_text_hash(ms_text_of_bytes(bytes), seed);
 }
 
-static void number_variants(ms_profile_figures *f) {
-  for (size_t i = 0; i < f->profile->n_functions; i++) {
-    const Ms__ProfileFunction *function = f->profile->functions[i];
-    ms_map_entry *versions = ms_map_at(&f->versions, &f->arena, hash_of(function->source, 0));
-    ms_map_entry *variant =
-        ms_map_at(&f->variants, &f->arena, hash_of(function->source, function->version));
-    if (versions && variant && variant->count == 0) variant->count = ++versions->count;
-  }
-}
-
-unsigned ms_variant_of(const ms_profile_figures *f, const Ms__ProfileFunction *function) {
-  if (ms_map_count(&f->versions, hash_of(function->source, 0)) < 2) return 0;
-  return (unsigned)ms_map_count(&f->variants, hash_of(function->source, function->version));
-}
-
 static void add_part(ms_map *parts, uint64_t key, ms_profile_part part, ms_arena *arena) {
   ms_map_entry *entry = ms_map_at(parts, arena, key);
   if (entry && entry->item)
@@ -98,7 +83,8 @@ static void divide_samples(ms_profile_figures *f) {
   f->labels = list_parts(&labels, &f->arena);
 }
 
-int ms_figure_profile(ms_profile_figures *f, const Ms__Profile *profile) {
+int ms_figure_profile(ms_profile_figures *f, const Ms__Recording *recording,
+                      const Ms__Profile *profile) {
   *f = (ms_profile_figures){
       .profile = profile,
       .is_alloc = profile->mode == MS__PROFILE_MODE__MODE_ALLOC,
@@ -109,7 +95,7 @@ int ms_figure_profile(ms_profile_figures *f, const Ms__Profile *profile) {
   if (error) return error;
   double samples = (double)f->summary.total.samples, amount = (double)f->summary.total.amount;
   if (samples > 0 && amount > 0) f->rate = f->is_alloc ? amount / samples : samples * 1e9 / amount;
-  number_variants(f);
+  f->versions = ms_number_versions(recording, &f->arena);
   divide_samples(f);
   return f->arena.failed ? ENOMEM : 0;
 }

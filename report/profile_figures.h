@@ -2,9 +2,9 @@
 #ifndef MS_REPORT_PROFILE_FIGURES_H
 #define MS_REPORT_PROFILE_FIGURES_H
 
-#include "recording/map.h"
 #include "recording/profile.h"
 #include "report/format.h"
+#include "report/versions.h"
 
 // With fewer, a share of one half can be 10 points off, at 95% confidence.
 enum { MS_TRUSTED_SAMPLES = 100 };
@@ -36,14 +36,12 @@ typedef struct ms_profile_figures {
   ms_profile_weight frameless; // Taken when Lua had been entered but had no frame.
   ms_profile_weight cut;       // Of stacks that lost their middle.
   double rate;                 // As achieved: samples a second, or in alloc mode bytes a sample.
-  ms_map versions, variants;
+  ms_versions versions;
   ms_arena arena;
 } ms_profile_figures;
 
 // Returns 0, ENOMEM or EBADMSG. Free the figures' arena either way.
-int ms_figure_profile(ms_profile_figures *figures, const Ms__Profile *profile);
-
-// 0 if the profile has one version of this function's source, else 1, 2, ...
-unsigned ms_variant_of(const ms_profile_figures *figures, const Ms__ProfileFunction *function);
+int ms_figure_profile(ms_profile_figures *figures, const Ms__Recording *recording,
+                      const Ms__Profile *profile);
 
 #endif

@@ -14,7 +14,8 @@ static json_object *add_place(ms_document *doc, json_object *list, const ms_prof
   json_object *item = ms_json_append(doc, list);
   ms_json_set_text(doc, item, "name", ms_text_of_bytes(function->name));
   if (function->kind != MS__FRAME_KIND__FRAME_LUA) return item;
-  ms_json_set_source(doc, item, ms_text_of_bytes(function->source), ms_variant_of(f, function));
+  ms_json_set_source(doc, item, ms_text_of_bytes(function->source),
+                     ms_variant_of(&f->versions, function));
   ms_json_set_count(doc, item, "line", line);
   return item;
 }
@@ -64,7 +65,7 @@ int ms_profiles_add_json(ms_document *doc, const ms_report *report) {
   size_t index = 0;
   for (const Ms__Profile *profile; !error && (profile = ms_next_profile(report, &index));) {
     ms_profile_figures figures;
-    error = ms_figure_profile(&figures, profile);
+    error = ms_figure_profile(&figures, report->recording, profile);
     if (!error) add_profile(doc, &figures);
     ms_arena_free(&figures.arena);
   }

@@ -63,7 +63,7 @@ static void add_weight(ms_grid *grid, const page *p, ms_profile_weight weight) {
 static ms_text place_of(const page *p, const Ms__ProfileFunction *function, unsigned line,
                         ms_arena *arena) {
   ms_named_source source = {NULL, ms_text_of_bytes(function->source),
-                            ms_variant_of(&p->figures, function)};
+                            ms_variant_of(&p->figures.versions, function)};
   return source.name.size > 0 ? ms_name_place(&source, line, arena) : source.name;
 }
 
@@ -131,7 +131,7 @@ int ms_profiles_write(FILE *out, const ms_report *report) {
   for (const Ms__Profile *profile; !error && (profile = ms_next_profile(report, &index));) {
     if (n_written++ > 0) fputc('\n', out);
     page p = {.out = out, .report = report};
-    error = ms_figure_profile(&p.figures, profile) ?: write_profile(&p);
+    error = ms_figure_profile(&p.figures, report->recording, profile) ?: write_profile(&p);
     ms_arena_free(&p.figures.arena);
   }
   return error;

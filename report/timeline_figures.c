@@ -53,15 +53,21 @@ static int compare_durations(const void *left, const void *right) {
   return MS_ASCENDING((*b)->duration, (*a)->duration) ?: compare_order(a, b);
 }
 
-// A parent is as long as its child and comes before it, so the longest spans make a tree.
+// A parent is as long as its child and comes before it, so the longest spans make a tree. They are
+// picked in batches, since a tree may hold a million and show ten.
 static void choose_shown(ms_span_tree *tree, size_t most_within, ms_arena *arena) {
-  size_t count = tree->n_within + 1;
-  tree->shown = ms_arena_array(arena, count, sizeof(void *));
-  if (!tree->shown) return;
-  for (size_t i = 0; i < count; i++) tree->shown[i] = tree->root + i;
-  qsort(tree->shown, count, sizeof(void *), compare_durations);
-  tree->n_shown = MIN(tree->n_within, most_within) + 1;
-  qsort(tree->shown, tree->n_shown, sizeof(void *), compare_order);
+  size_t wanted = tree->n_shown = MIN(tree->n_within, most_within) + 1, count = 0;
+  const ms_timeline_span **shown = tree->shown = ms_arena_array(arena, 2 * wanted, sizeof(void *));
+  if (!shown) return;
+  const ms_timeline_span *shortest = NULL, *last = tree->root + tree->n_within;
+  for (const ms_timeline_span *span = tree->root; span <= last; span++) {
+    if (!shortest || span->duration > shortest->duration) shown[count++] = span;
+    if (count < 2 * wanted && span < last) continue;
+    qsort(shown, count, sizeof(void *), compare_durations);
+    count = wanted;
+    shortest = shown[count - 1];
+  }
+  qsort(shown, count, sizeof(void *), compare_order);
 }
 
 static size_t find_all_roots(const Ms__Recording *recording, const ms_timeline_view *views,

@@ -4,6 +4,7 @@
 
 #include "recording/coverage.h"
 #include "recording/map.h"
+#include "report/bytecode.h"
 #include "report/document.h"
 #include "report/format.h"
 
@@ -14,6 +15,7 @@ typedef struct ms_page {
   json_object *files; // The index's list of sources,
   size_t n_files;
   ms_map file_numbers; // and by a Source's address, its place there plus 1.
+  ms_disassembler disassembler;
   ms_arena arena;
 } ms_page;
 

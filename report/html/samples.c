@@ -1,7 +1,4 @@
 // Profiles and timelines: the JSON report's figures, and the stacks and buckets behind them.
-#include <endian.h>
-#include <string.h>
-
 #include "recording/latency.h"
 #include "recording/timeline_merge.h"
 #include "report/html/page.h"
@@ -11,44 +8,20 @@
 
 enum { SLOWEST_SPANS = 100, BARS_PER_DOUBLING = 4 };
 
-static uint64_t version_key(ProtobufCBinaryData name, uint64_t version) {
-  return ms_text_hash(ms_text_of_bytes(name), version);
-}
-
-// A profile names a source by the low half of its digest, which is the second.
-static ms_map sources_by_version(const Ms__Recording *recording, ms_arena *arena) {
-  ms_map sources = {0};
-  for (size_t i = 0; i < recording->n_sources; i++) {
-    Ms__Source *source = recording->sources[i];
-    uint64_t halves[2];
-    if (source->digest.len != sizeof halves) continue;
-    memcpy(halves, source->digest.data, sizeof halves);
-    ms_map_entry *entry = ms_map_at(&sources, arena, version_key(source->name, be64toh(halves[1])));
-    if (entry) entry->item = source;
-  }
-  return sources;
-}
-
-static int add_frames(ms_page *page, json_object *list, const Ms__Profile *profile,
-                      const ms_map *sources) {
+static void add_frames(ms_page *page, json_object *list, const Ms__Profile *profile,
+                       const ms_versions *versions) {
   static const char *const kinds[] = {"lua", "c", "collector", "omitted"};
   ms_document *doc = &page->index;
-  ms_profile_figures figures;
-  int error = ms_figure_profile(&figures, profile);
-  for (size_t i = 0; !error && i < profile->n_functions; i++) {
+  for (size_t i = 0; i < profile->n_functions; i++) {
     const Ms__ProfileFunction *function = profile->functions[i];
     json_object *item = ms_json_append(doc, list);
     bool is_known = (unsigned)function->kind < sizeof kinds / sizeof *kinds;
     ms_json_set_text(doc, item, "kind", ms_text_of(is_known ? kinds[function->kind] : "c"));
     ms_json_set_text(doc, item, "name", ms_text_of_bytes(function->name));
     ms_json_set_source(doc, item, ms_text_of_bytes(function->source),
-                       ms_variant_of(&figures, function));
+                       ms_variant_of(versions, function));
     ms_json_set_count(doc, item, "line", function->line);
-    ms_map_entry *source = ms_map_find(sources, version_key(function->source, function->version));
-    if (source) ms_page_set_file(page, item, source->item);
   }
-  ms_arena_free(&figures.arena);
-  return error;
 }
 
 static void add_label_sets(ms_page *page, json_object *list, const Ms__Profile *profile) {
@@ -81,13 +54,13 @@ static void add_stacks(ms_document *doc, json_object *item, const Ms__Profile *p
 int ms_page_add_profiles(ms_page *page, const ms_report *report) {
   ms_document *doc = &page->index;
   int error = ms_profiles_add_json(doc, report); // Which also checks that they are sound.
-  ms_map sources = sources_by_version(report->recording, &page->arena);
+  ms_versions versions = ms_number_versions(report->recording, &page->arena);
   json_object *list = ms_json_list(doc, doc->root, "profiles");
   size_t index = 0;
   for (const Ms__Profile *profile; !error && (profile = ms_next_profile(report, &index));) {
     json_object *item = ms_json_append(doc, list);
     ms_json_set_text(doc, item, "mode", ms_text_of(ms_mode_names[profile->mode]));
-    error = add_frames(page, ms_json_list(doc, item, "functions"), profile, &sources);
+    add_frames(page, ms_json_list(doc, item, "functions"), profile, &versions);
     add_label_sets(page, ms_json_list(doc, item, "label_sets"), profile);
     add_stacks(doc, item, profile);
   }

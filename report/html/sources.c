@@ -1,30 +1,22 @@
 // One source's part of the page: its text, its bytecode with counts, and its coverage.
 #include <errno.h>
-#include <stdlib.h>
 
-#include "report/bytecode.h"
 #include "report/coverage_json.h"
 #include "report/html/page.h"
 
 typedef struct source_part {
   const Ms__Recording *recording;
   const ms_named_source *source;
+  ms_disassembler *disassembler;
   ms_document doc;
-  ms_arena arena;
+  ms_arena arena, scratch; // The second is for one function.
   uint64_t instructions;
   // Most instructions read like some other, so each text is written once and then referred to.
   json_object *texts;
   ms_map text_numbers;
-  FILE *scratch;
-  char *scratch_text;
-  size_t scratch_size;
 } source_part;
 
-static uint64_t number_text(source_part *part, ms_disassembler *disassembler, size_t pc) {
-  fseek(part->scratch, 0, SEEK_SET);
-  ms_disassemble(disassembler, pc, part->scratch);
-  if (fflush(part->scratch) != 0) return 0;
-  ms_text text = {part->scratch_text, part->scratch_size};
+static uint64_t number_text(source_part *part, ms_text text) {
   ms_map_entry *entry = ms_map_at(&part->text_numbers, &part->arena, ms_text_hash(text, 0));
   if (!entry) return 0;
   if (entry->count++ == 0) ms_json_append_text(&part->doc, part->texts, text);
@@ -32,44 +24,43 @@ static uint64_t number_text(source_part *part, ms_disassembler *disassembler, si
 }
 
 static int add_function(source_part *part, json_object *list, const Ms__Function *function) {
+  ms_arena_reset(&part->scratch);
   ms_code code;
-  int error = ms_code_decode(&code, function, part->recording->n_opcodes, &part->arena);
+  int error = ms_code_decode(&code, function, part->recording->n_opcodes, &part->scratch);
   if (error) return error;
   bool is_counted = part->recording->kinds & MS__KIND__KIND_INSN;
   uint32_t kind = is_counted ? MS__KIND__KIND_INSN : MS__KIND__KIND_COVERAGE;
-  const uint64_t *counts = ms_code_counts(&code, kind, &part->arena);
-  ms_text name = ms_name_function(function, part->source->name, &part->arena);
-  if (!counts || !name.data) return ENOMEM;
+  const uint64_t *counts = ms_code_counts(&code, kind, &part->scratch);
+  ms_text name = ms_name_function(function, part->source->name, &part->scratch);
+  uint64_t *triples = ms_arena_array(&part->scratch, code.n_instructions, 3 * sizeof *triples);
+  if (!counts || !name.data || !triples) return ENOMEM;
 
   ms_document *doc = &part->doc;
   json_object *item = ms_json_append(doc, list);
   ms_json_set_text(doc, item, "name", name);
   ms_json_set_count(doc, item, "line", function->line);
   ms_json_set_count(doc, item, "last_line", function->last_line);
-  json_object *triples = ms_json_list(doc, item, "code");
-  ms_disassembler disassembler = {.code = &code, .opcodes = part->recording->opcodes};
+  uint64_t *end = triples;
+  ms_disassembler_start(part->disassembler, &code, part->recording->opcodes);
   for (size_t pc = 1; pc <= code.n_instructions; pc++) {
-    ms_json_append_count(doc, triples, code.instructions[pc].line);
-    ms_json_append_count(doc, triples, counts[pc]);
-    ms_json_append_count(doc, triples, number_text(part, &disassembler, pc));
+    *end++ = code.instructions[pc].line;
+    *end++ = counts[pc];
+    *end++ = number_text(part, ms_disassemble(part->disassembler, pc));
     if (is_counted) part->instructions = ms_add_counts(part->instructions, counts[pc]);
   }
+  ms_json_set_counts(doc, item, "code", triples, (size_t)(end - triples));
   return 0;
 }
 
 static int add_bytecode(source_part *part) {
-  part->scratch = open_memstream(&part->scratch_text, &part->scratch_size);
-  if (!part->scratch) return ENOMEM;
   part->texts = ms_json_list(&part->doc, part->doc.root, "texts");
   json_object *list = ms_json_list(&part->doc, part->doc.root, "functions");
   const Ms__Source *source = part->source->source;
   int error = 0;
   for (size_t i = 0; !error && i < source->n_functions; i++)
     error = add_function(part, list, source->functions[i]);
-  if (ferror(part->scratch) || part->arena.failed) error = ENOMEM;
-  fclose(part->scratch);
-  free(part->scratch_text);
-  return error;
+  ms_arena_free(&part->scratch);
+  return part->arena.failed ? ENOMEM : error;
 }
 
 // Returns how many there are.
@@ -89,7 +80,7 @@ int ms_page_add_source(ms_page *page, const Ms__Recording *recording, const ms_n
   snprintf(id, sizeof id, "file-%zu", page->n_files);
   number->count = ++page->n_files;
 
-  source_part part = {recording, source, .doc = ms_document_open()};
+  source_part part = {recording, source, &page->disassembler, .doc = ms_document_open()};
   int error = add_bytecode(&part);
   if (hits) ms_hits_add_json(&part.doc, ms_json_member(&part.doc, part.doc.root, "hits"), hits);
   json_object *item = ms_json_append(&page->index, page->files);

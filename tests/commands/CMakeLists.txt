@@ -1,4 +1,5 @@
-foreach(topic counts endings bad_input text overhead cover selection merging readers diff children)
+foreach(topic counts endings bad_input text overhead cover selection merging readers diff children
+    progress)
   ms_lua_test(commands-${topic} ${topic}_test.lua)
 endforeach()
 

@@ -18,18 +18,6 @@ const fileNumbers = new Map(report.files.map((file, number) => [fileKey(file), n
 /** @param {Place} place */
 export const fileOf = (place) => ("file" in place ? place.file : fileNumbers.get(fileKey(place)));
 
-// A profile numbers the versions of a name in its own order, so only its frames know their files.
-for (const profile of report.profiles ?? []) {
-  const files = new Map(profile.functions.map((frame) => [fileKey(frame), frame.file]));
-  for (const place of [
-    ...profile.functions,
-    ...(report.profile?.[profile.mode]?.functions ?? []),
-  ]) {
-    const file = files.get(fileKey({ source: "", ...place }));
-    Object.assign(place, { file }, file !== undefined && { variant: report.files[file].variant });
-  }
-}
-
 /**
  * Undefined if the page does not have the source.
  * @param {Place} place
