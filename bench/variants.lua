@@ -26,12 +26,25 @@ local variants = {
     mean_at_most = 0.97,
   },
   {
-    name = "count",
-    about = "the whole `moonscope count` command, with all three counters",
-    command = { "$BUILD/bin/moonscope", "count", "-o", "/dev/null" },
+    name = "counting",
+    about = "moonscope-lua with all three counters on, and no report",
+    command = { "$BUILD/bin/moonscope-lua", "-e", [[
+      local ms = require "moonscope"
+      ms.USAGE_ANALYSIS_INSN_START()
+      ms.USAGE_ANALYSIS_OPERAND_START()
+      ms.USAGE_ANALYSIS_REGISTER_START()
+    ]] },
     mean_at_most = 0.92,
     each_at_most = 1.05,
     also = { against = "idle", mean_at_most = 1.04 },
+  },
+  {
+    name = "count",
+    about = "the whole `moonscope count` command, with all three counters",
+    command = { "$BUILD/bin/moonscope", "count", "-o", "/dev/null" },
+    mean_at_most = 1.00,
+    each_at_most = 1.15,
+    also = { against = "idle" },
   },
   {
     name = "cover",

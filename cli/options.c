@@ -8,7 +8,8 @@
 #include "cli/message.h"
 #include "report/profile_figures.h"
 
-bool ms_read_count(const char *text, size_t *count) {
+// Whether `text` is all digits.
+static bool read_count(const char *text, size_t *count) {
   char *end;
   *count = strtoul(text, &end, 10);
   return isdigit((unsigned char)*text) && *end == '\0';
@@ -16,7 +17,7 @@ bool ms_read_count(const char *text, size_t *count) {
 
 bool ms_read_within(const char *option, const char *text, size_t least, size_t most,
                     size_t *count) {
-  if (ms_read_count(text, count) && *count >= least && *count <= most) return true;
+  if (read_count(text, count) && *count >= least && *count <= most) return true;
   ms_complain("%s takes a number from %zu to %zu, not '%s'", option, least, most, text);
   return false;
 }
@@ -48,7 +49,7 @@ static bool set_format(ms_options *options, const char *value) {
 }
 
 static bool set_top(ms_options *options, const char *value) {
-  bool is_count = ms_read_count(value, &options->top);
+  bool is_count = read_count(value, &options->top);
   if (!is_count) ms_complain("--top takes a number of rows, not '%s'", value);
   if (options->top == 0) options->top = SIZE_MAX;
   return is_count;

@@ -43,9 +43,6 @@ extern const ms_option ms_output_option, ms_format_option, ms_save_option, ms_to
     ms_annotate_option, ms_repeatable_option, ms_include_option, ms_exclude_option,
     ms_fail_under_option, ms_mode_option;
 
-// Whether `text` is all digits.
-bool ms_read_count(const char *text, size_t *count);
-
 // Reads an option's number. Complains and returns false if it is not from `least` to `most`.
 bool ms_read_within(const char *option, const char *text, size_t least, size_t most, size_t *count);
 

@@ -57,7 +57,7 @@ static void publish(ms_state *state) {
   state->engine->sole_callback = tracing->sole ? &tracing->sole->callback : NULL;
   state->engine->sole_hears_c_calls =
       tracing->sole && tracing->n_members == 1 && !tracing->sole->filter;
-  ms_forget_ignored_places(state->engine);
+  ms_forget_ignored(&state->engine->ignored);
   ms_state_changed(state);
 }
 

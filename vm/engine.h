@@ -5,7 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <string.h>
+
+#include "vm/ignored.h"
 
 struct lua_State;
 typedef struct Proto ms_proto;
@@ -110,8 +111,6 @@ typedef struct ms_anchor {
   uint64_t value[2];
 } ms_anchor;
 
-enum { MS_PLACE_BITS = 7, MS_PLACE_WAYS = 2 };
-
 // In each global_State.
 typedef struct ms_engine {
   // The loops compare this with their own copy wherever other code may have run. A new value
@@ -134,32 +133,8 @@ typedef struct ms_engine {
   uint32_t highest_span; // No span ends with a frame above this stack position, at first 1.
   bool missed_counts;    // A dispatch went uncounted for lack of memory.
   bool sole_hears_c_calls;
-  bool ignores_places;
-  uintptr_t ignored_places[1 << MS_PLACE_BITS]
-                          [MS_PLACE_WAYS]; // A cache of where no callback wants an event.
+  ms_ignored ignored;
 } ms_engine;
-
-static inline uintptr_t *ms_ways_of_place(ms_engine *engine, uintptr_t place) {
-  return engine->ignored_places[(uint32_t)place * 0x9e3779b1U >> (32 - MS_PLACE_BITS)];
-}
-
-static inline bool ms_is_ignored(ms_engine *engine, uintptr_t place) {
-  const uintptr_t *ways = ms_ways_of_place(engine, place);
-  return ways[0] == place || ways[1] == place;
-}
-
-static inline void ms_ignore(ms_engine *engine, uintptr_t place) {
-  uintptr_t *ways = ms_ways_of_place(engine, place);
-  ways[1] = ways[0];
-  ways[0] = place;
-  engine->ignores_places = true;
-}
-
-// Call this when a callback may come to want a place, or an address to mean another.
-static inline void ms_forget_ignored_places(ms_engine *engine) {
-  if (engine->ignores_places) memset(engine->ignored_places, 0, sizeof engine->ignored_places);
-  engine->ignores_places = false;
-}
 
 static inline ms_mode ms_mode_of_finalizer(const ms_engine *engine) {
   return (ms_mode){engine->wanted.watched & MS_WATCH_EDGES, engine->wanted.everywhere, true, true};

@@ -107,7 +107,7 @@ static inline void ms_on_free_proto(lua_State *L, Proto *proto) {
   G(L)->GCdebt += MS_PROTO_FIELDS;
   if (proto->ms.function)
     ms_observe_free_function(G(L)->ms.state, proto->ms.function, proto->ms.slots);
-  ms_forget_ignored_places(&G(L)->ms);
+  ms_forget_ignored(&G(L)->ms.ignored);
   free(proto->ms.slots);
 }
 
@@ -115,7 +115,7 @@ static inline void ms_on_free_proto(lua_State *L, Proto *proto) {
 
 static inline void ms_on_c_call(lua_State *L, lua_CFunction function) {
   ms_give_attention(L, true);
-  if (ms_is_watched(L, MS_WATCH_C_CALLS) && !ms_is_ignored(&G(L)->ms, (uintptr_t)function))
+  if (ms_is_watched(L, MS_WATCH_C_CALLS) && !ms_is_ignored(&G(L)->ms.ignored, (uintptr_t)function))
     ms_report_c_call(L);
 }
 
@@ -184,7 +184,7 @@ static inline void ms_on_refused_resume(lua_State *L) {
 static inline bool ms_wants_switch(lua_State *L, ms_event_type type) {
   if (!ms_is_watched(L, MS_WATCH_COROUTINES)) return false;
   const CallInfo *ci = ms_nearest_lua_frame(L);
-  return !ci || !ms_is_ignored(&G(L)->ms, ms_place_in(ci, type));
+  return !ci || !ms_is_ignored(&G(L)->ms.ignored, ms_place_in(ci, type));
 }
 
 // These two return where the first argument is afterwards.

@@ -1,5 +1,7 @@
 // Makes one loop of upstream's luaV_execute, by giving new meanings to the macros that it is
 // written in. Define THIS_LOOP as an ms_loop and THIS_LOOP_NAME, then include this file.
+// THIS_LOOP_HAS_STUBS is for the counting loop, and THIS_LOOP_IS_SHARED for one that other files
+// call.
 //
 // The plain and counting loops rely on `trap` being 0 when an opcode starts. The compiler
 // then drops the test of it from each opcode that does not reload it. While a hook wants to see
@@ -64,7 +66,9 @@ enum { MS_OPCODES(CONSTANTS) };
 
 // An opcode that strays from its fast path takes its implied exit back, and counts the one that
 // it does take. Whatever happens in between, an error, a yield or a switch, the counts are right.
-#define STRAY() (void)(HAS_IMPLIED_EXIT && (SLOT(ms_edge_key(from, this_implied))->word -= MS_SLOT_UNIT, strayed = true))
+#define STRAY()                                                                          \
+  (void)(HAS_IMPLIED_EXIT &&                                                             \
+         (SLOT(ms_edge_key(from, this_implied))->word -= MS_SLOT_UNIT, strayed = true))
 #undef Protect
 #define Protect(work) (STRAY(), savestate(L, ci), (work), updatetrap(ci))
 
@@ -130,7 +134,7 @@ enum { MS_OPCODES(CONSTANTS) };
   slot_offset = cl->p->ms.slot_offset;                                                   \
   if (THIS_LOOP == MS_LOOP_STEPPING) TAKE_EDGE(KEY_PLUS, first_edge(handoff, pc), 0, true) \
   else TAKE_EDGE(KEY_AT, pc, 0,                                                          \
-                 trap || G(L)->ms.epoch != ENTRY_EPOCH || ms_attention_is_due(L))    \
+                 trap || G(L)->ms.epoch != ENTRY_EPOCH || ms_attention_is_due(L))        \
   { STUBS() }                                                                            \
   if (false) attend: fired = 0;                                                          \
   handoff->loop = attend_to_edge(L, ci, pc, edge, trap, fired);                          \
@@ -142,7 +146,7 @@ enum { MS_OPCODES(CONSTANTS) };
   go_on:                                                                                 \
   trap = THIS_LOOP == MS_LOOP_STEPPING;                                                  \
   edge_slot = NULL;                                                                      \
-  epoch = G(L)->ms.epoch;                                                            \
+  epoch = G(L)->ms.epoch;                                                                \
   slot_offset = cl->p->ms.slot_offset;                                                   \
   updatebase(ci);                                                                        \
   i = *(pc++)

@@ -19,7 +19,7 @@ volatile uint64_t epoch; // Or gcc reloads it into a scratch register before eve
 
 // Coming from another loop, skip the function's start, so that no hook fires twice.
 if (handoff->pc) {
-  if (THIS_LOOP == MS_LOOP_COUNTING && !ci) {
+  if (THIS_LOOP == MS_LOOP_COUNTING && !ci) { // See find_entries.
     ms_vm_counting_entries = &entries;
     return;
   }

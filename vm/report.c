@@ -3,7 +3,6 @@
 #include "vm/sole.h"
 #include "vm/vm.h"
 
-// See ms_place_in.
 static uintptr_t place_of(const ms_event *event) {
   switch (event->type) {
   case MS_EVENT_C_CALL: return ms_vm_event_c_function(event);
@@ -16,8 +15,8 @@ static uintptr_t place_of(const ms_event *event) {
 static void announce(ms_event *event) {
   ms_engine *engine = &G(event->thread)->ms;
   uintptr_t place = place_of(event);
-  if (place != 0 && ms_is_ignored(engine, place)) return;
-  if (!ms_observe_event(engine->state, event) && place != 0) ms_ignore(engine, place);
+  if (place != 0 && ms_is_ignored(&engine->ignored, place)) return;
+  if (!ms_observe_event(engine->state, event) && place != 0) ms_ignore(&engine->ignored, place);
 }
 
 // The program's hook functions also run with `allowhook` off, but their errors reach the program.

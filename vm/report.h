@@ -22,9 +22,7 @@ static inline CallInfo *ms_nearest_lua_frame(lua_State *L) {
   return ci;
 }
 
-// Stands for all that filters and silences can tell of the events that come often, or is 0. An
-// instruction's address has two bits to spare, and no C function, also a place, has such an
-// address.
+// An event's place for vm/ignored.h, or 0. An instruction's address has two bits to spare.
 static inline uintptr_t ms_place_in(const CallInfo *ci, ms_event_type type) {
   uintptr_t instruction = ci ? (uintptr_t)ci->u.l.savedpc : 0;
   switch (ci ? type : 0) {

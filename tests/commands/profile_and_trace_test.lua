@@ -157,4 +157,20 @@ function tests.test_usage_errors()
   end
 end
 
+function tests.test_a_profile_numbers_versions_as_the_counts_do()
+  local work <close> = prepared([[
+    for _, name in ipairs({ "a", "b", "c", "d", "e", "f" }) do
+      load(("local function %s() return {} end %s()"):format(name, name), "=chunk")()
+    end]])
+  measure(work, "count", "--save", "count.mscope", "s.lua")
+  measure(work, "profile", "--mode=alloc", "--interval=1", "--save", "profile.mscope", "s.lua")
+  local report, seen = measure(work, "report", "count.mscope", "profile.mscope"), {}
+  for name in ("abcdef"):gmatch(".") do
+    local variant = named(report.functions, name).variant
+    lu.assertEquals(named(report.profile.alloc.functions, name).variant, variant)
+    seen[#seen + 1] = variant
+  end
+  lu.assertItemsEquals(seen, { 1, 2, 3, 4, 5, 6 })
+end
+
 os.exit(lu.LuaUnit.new():runSuiteByInstances({ { "profile_and_trace", tests } }))

@@ -140,6 +140,23 @@ function tests.test_clear_wipes_one_kind_and_leaves_its_switch_on()
   lu.assertEquals(usage.operand.GETFIELD.C['"x"'], 1)
 end
 
+function tests.test_each_kind_keeps_what_was_counted_since_its_own_clear()
+  all("START")
+  for _, kind in ipairs({ "INSN", "OPERAND", "INSN" }) do
+    next_x({ x = 1 })
+    switch(kind, "CLEAR")()
+  end
+  next_x({ x = 1 })
+  local usage = ms.usage()
+  lu.assertEquals({ row_named(usage, "next_x").calls, usage.operand.GETFIELD.C['"x"'] }, { 1, 2 })
+end
+
+function tests.test_a_function_that_was_only_traced_before_is_counted()
+  local fresh = load("local t = ... return t.traced_first")
+  ms.tracepoint("line", function() end):with(fresh, {})
+  lu.assertEquals(ms.count(fresh, {}).operand.GETFIELD.C, { ['"traced_first"'] = 1 })
+end
+
 function tests.test_counts_outlive_functions_and_sum_over_loads()
   ms.USAGE_ANALYSIS_INSN_START()
   for _ = 1, 5 do

@@ -142,4 +142,27 @@ function tests.test_rearming_takes_effect_in_a_running_loop()
   equal(take(), { "1", "2", "1", "2" })
 end
 
+function tests.test_each_body_and_each_yield_of_a_coroutine_is_a_place()
+  local tp, take = tracing.logger("coroutine_begin yield resume coroutine_end", "event line",
+    ms.DISABLE)
+  local run = tracing.chunk([[
+    local function first() coroutine.yield() end
+    local function second()
+      coroutine.yield()
+    end
+    for _, body in ipairs({ first, first, first, second, second }) do
+      local step = coroutine.wrap(body)
+      step() step()
+    end]])
+  local once = { "coroutine_begin 1", "yield 1", "resume 1", "coroutine_end",
+    "coroutine_begin 2", "yield 3", "resume 3" }
+  tp:enable()
+  run()
+  local before = take()
+  tp:rearm()
+  run()
+  tp:disable()
+  equal({ before, take() }, { once, once })
+end
+
 tracing.run("filters", tests)

@@ -7,6 +7,7 @@ set(CMAKE_C_EXTENSIONS OFF)
 add_executable(plain plain.c)
 
 if(URL)
+  set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ON) # As some parents and distributions have it.
   include(FetchContent)
   FetchContent_Declare(moonscope GIT_REPOSITORY "${URL}" GIT_TAG main)
   FetchContent_MakeAvailable(moonscope)
