@@ -4,6 +4,7 @@
 #include <langinfo.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/message.h"
@@ -91,7 +92,8 @@ static int write_report(const ms_options *options, const ms_report *report, int 
     ms_output_open_descriptor(&output, fd);
   else
     ms_output_open(&output, path);
-  if (!output.temporary[0]) ms_progress_end(); // It may be going to the terminal.
+  struct stat target; // Anything but a file may lead to the terminal.
+  if (fstat(output.fd, &target) != 0 || !S_ISREG(target.st_mode)) ms_progress_end();
   if (!options->format->is_streamed)
     ms_output_write(&output, text.data, text.size);
   else if (!output.error)

@@ -6,21 +6,22 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
-#include <sys/time.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "cli/terminal.h"
 
 #define ERASE "\r\033[K"
 
-enum { DELAY_MICROSECONDS = 300000, USUAL_WIDTH = 80 };
+enum { DELAY_NANOSECONDS = 300000000, USUAL_WIDTH = 80 };
 
-// A timer's signal draws the line, since the work may be one long call.
+// A timer's signal draws the line, since the work may be one long call. It is not SIGALRM,
+// which whoever started the command may be using.
 static struct {
   enum { OFF, WAITING, SHOWN } volatile stage;
   unsigned width;
   char text[USUAL_WIDTH];
-  struct sigaction earlier_action;
+  timer_t timer;
 } progress;
 
 static void put(const char *text, size_t size) {
@@ -44,15 +45,11 @@ static void draw(void) {
   put(line, (size_t)(end - line));
 }
 
-static void on_alarm(int signal) {
+static void on_timer(int signal) {
   (void)signal;
   int saved_errno = errno;
   if (progress.stage == WAITING) draw();
   errno = saved_errno;
-}
-
-static void set_timer(suseconds_t microseconds) {
-  setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = microseconds}, NULL);
 }
 
 void ms_progress(const char *format, ...) {
@@ -64,24 +61,23 @@ void ms_progress(const char *format, ...) {
   if (progress.stage == SHOWN) draw();
   if (progress.stage != OFF) return;
   progress.width = ms_terminal_width(STDERR_FILENO) ?: USUAL_WIDTH;
+  struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGRTMIN};
+  if (timer_create(CLOCK_MONOTONIC, &event, &progress.timer) != 0) return;
   progress.stage = WAITING;
-  sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm, .sa_flags = SA_RESTART},
-            &progress.earlier_action);
-  set_timer(DELAY_MICROSECONDS);
+  sigaction(SIGRTMIN, &(struct sigaction){.sa_handler = on_timer, .sa_flags = SA_RESTART}, NULL);
+  timer_settime(progress.timer, 0, &(struct itimerspec){.it_value.tv_nsec = DELAY_NANOSECONDS},
+                NULL);
 }
 
 void ms_progress_show(void) {
-  if (progress.stage != WAITING) return;
-  set_timer(0);
-  on_alarm(SIGALRM);
+  if (progress.stage == WAITING) raise(SIGRTMIN);
 }
 
 void ms_progress_end(void) {
   if (progress.stage == OFF) return;
   int saved_errno = errno;
-  set_timer(0);
+  timer_delete(progress.timer);
   if (progress.stage == SHOWN) put(ERASE, strlen(ERASE));
   progress.stage = OFF;
-  sigaction(SIGALRM, &progress.earlier_action, NULL);
   errno = saved_errno;
 }

@@ -121,19 +121,3 @@ int moonscope_event_push_arguments(lua_State *L, const moonscope_event *event) {
 int moonscope_event_push_results(lua_State *L, const moonscope_event *event) {
   return event->type & RETURNS ? ms_vm_push_event_results(L, event) : 0;
 }
-
-void moonscope_call_with_reentry(lua_State *L, int n_arguments, int n_results) {
-  ms_state *state = ms_state_of(L);
-  if (!state->engine->now.muted) {
-    lua_call(L, n_arguments, n_results);
-    return;
-  }
-  ms_vm_unmute(L);
-  state->meter_pauses++;
-  ms_state_changed(state);
-  int status = lua_pcall(L, n_arguments, n_results, 0);
-  ms_vm_mute_again(state->engine);
-  state->meter_pauses--;
-  ms_state_changed(state);
-  if (status != LUA_OK) lua_error(L);
-}

@@ -137,7 +137,7 @@ Ms__Recording *ms_snapshot(ms_state *state, const ms_meter *meter, uint32_t kind
   ms_release(room);
   if (!recording) return NULL;
   recording->kinds = meter->used & kinds;
-  recording->is_incomplete = meter->incomplete & kinds;
+  recording->is_incomplete = (meter->incomplete & kinds) != 0;
   return recording;
 }
 

@@ -19,7 +19,7 @@ typedef struct ms_state {
   ms_meter *meters;        // Those that are on, or that the slots hold counts for.
   ms_meter switches;       // The three counters', and coverage's.
   bool coverage_knows_all; // Its meter has a tally for each function that is loaded.
-  unsigned meter_pauses;   // A callback that allows re-entry runs in the counting loops, uncounted.
+  unsigned meter_pauses, pauses_before_finalizer; // See reentry.c.
   uint64_t n_threads_made;
 
   ms_tracing tracing;

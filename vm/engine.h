@@ -136,7 +136,8 @@ typedef struct ms_engine {
   ms_ignored ignored;
 } ms_engine;
 
-static inline ms_mode ms_mode_of_finalizer(const ms_engine *engine) {
+static inline ms_mode ms_muted_mode(const ms_engine *engine, bool finalizing) {
+  if (!finalizing) return (ms_mode){.muted = true};
   return (ms_mode){engine->wanted.watched & MS_WATCH_EDGES, engine->wanted.everywhere, true, true};
 }
 
@@ -148,8 +149,7 @@ static inline void ms_engine_renew(ms_engine *engine) {
 static inline void ms_engine_watch(ms_engine *engine, unsigned watched, unsigned everywhere) {
   ms_engine_renew(engine);
   engine->wanted = (ms_mode){.watched = (uint8_t)watched, .everywhere = (uint8_t)everywhere};
-  if (!engine->now.muted) engine->now = engine->wanted;
-  if (engine->now.finalizing) engine->now = ms_mode_of_finalizer(engine);
+  engine->now = engine->now.muted ? ms_muted_mode(engine, engine->now.finalizing) : engine->wanted;
 }
 
 #endif

@@ -16,7 +16,8 @@ enum { MS_FRAME_HELD = 1 << 14, MS_FRAME_WATCHED = 1 << 15 };
 
 typedef struct ms_stage {
   lua_State *thread;
-  ms_event *event; // Its callback's, while that allows re-entry.
+  ms_event *event; // These two are its callback's, while that allows re-entry.
+  bool was_finalizing;
   l_uint32 c_calls;
   struct ms_stage *outer, *inner; // Re-entry moves inward.
   ms_anchor anchor;
@@ -243,8 +244,9 @@ static inline void ms_on_collector(lua_State *L, ms_event_type type) {
 // The program's finalizers count even when a callback's allocation sets them off.
 static inline void ms_on_finalizer(lua_State *L, bool starting) {
   ms_engine *engine = &G(L)->ms;
-  if (l_likely(!engine->now.muted)) return;
-  engine->now = starting ? ms_mode_of_finalizer(engine) : (ms_mode){.muted = true};
+  if (l_unlikely(engine->stage && engine->stage->outer))
+    ms_observe_finalizer_in_reentry(engine->state, starting);
+  if (l_unlikely(engine->now.muted)) engine->now = ms_muted_mode(engine, starting);
 }
 
 #endif

@@ -50,6 +50,9 @@ void ms_observe_silence(struct ms_callback *callback, const ms_event *event);
 // Any other event but a return. Returns false if no callback wants such events at this place.
 bool ms_observe_event(struct ms_state *state, ms_event *event);
 
+// One of the program's finalizers starts or ends while a callback allows re-entry.
+void ms_observe_finalizer_in_reentry(struct ms_state *state, bool starting);
+
 // The calling OS thread is about to run this state, after running none or another.
 // The state may not be complete yet.
 void ms_observe_entry(ms_engine *engine);

@@ -132,6 +132,7 @@ void ms_vm_unmute(lua_State *L) {
   ms_stage *stage = engine->stage;
   if (!stage->inner) stage->inner = new_stage(L, stage);
   stage->event = engine->event;
+  stage->was_finalizing = engine->now.finalizing;
   // Endless re-entry must overflow Lua's limit, not C's.
   stage->inner->c_calls = getCcalls(L) + nyci;
   move_to(engine, stage->inner);
@@ -140,5 +141,5 @@ void ms_vm_unmute(lua_State *L) {
 
 void ms_vm_mute_again(ms_engine *engine) {
   move_to(engine, engine->stage->outer);
-  engine->now = (ms_mode){.muted = true};
+  engine->now = ms_muted_mode(engine, engine->stage->was_finalizing);
 }

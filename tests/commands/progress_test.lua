@@ -26,6 +26,13 @@ function tests.test_long_work_is_shown_on_a_terminal_and_wiped_before_the_report
   lu.assertStrContains(seen, expected .. ERASE .. "\27[1m4 instructions")
 end
 
+function tests.test_the_alarm_signal_stays_the_programs()
+  local work <close> = workspace()
+  work:write("s.lua", 'os.execute("kill -ALRM $PPID")')
+  local line = [[trap '' ALRM; "$MOONSCOPE" overhead --rounds 2 -o /dev/null s.lua]]
+  lu.assertEquals(work:sh(work.on_terminal(line) .. " </dev/null").status, 0)
+end
+
 function tests.test_nothing_is_shown_elsewhere()
   local seen = report_slowly(false, "Reading", 6)
   lu.assertStrMatches(seen, "4 instructions[^\r\27]*")

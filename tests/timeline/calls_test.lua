@@ -98,7 +98,7 @@ function tests.test_a_span_is_not_taken_for_a_function()
   lu.assertEquals({ spans[1].name, spans[1].place }, { "fsubject.lua:1" })
 end
 
-function tests.test_only_calls_need_the_tracing_loop()
+function tests.test_only_calls_need_the_counting_loop()
   ms.timeline.start({})
   lu.assertFalse(ms.instrumented())
   ms.timeline.start({ calls = true })

@@ -134,4 +134,30 @@ function tests.test_a_hook_may_switch_a_tracepoint()
   luaunit.assertStrMatches(table.concat(take()), "1?23")
 end
 
+-- The finalizers have the only BXORs, and the callbacks the only BANDs.
+function tests.test_finalizers_count_wherever_a_callback_sets_them_off()
+  local event
+  local function collect(finalizer)
+    setmetatable({}, { __gc = finalizer })
+    collectgarbage()
+    return #arg & 1
+  end
+  local function finalize() return #arg ~ 1 end
+  local function reenter_and_finalize()
+    event:allow_reentry(function() return #arg & 1 end)
+    finalize()
+  end
+  for name, work in pairs({
+    plain = function() collect(finalize) end,
+    in_reentry = function() event:allow_reentry(collect, finalize) end,
+    reentering = function() collect(reenter_and_finalize) end,
+  }) do
+    local tp = ms.tracepoint("call", function(ev) event = ev work() end)
+    tp:enable({ target = tracing.nothing })
+    local insn = ms.count(tracing.nothing).insn
+    tp:disable()
+    equal({ insn.BXORK, insn.BANDK }, { 1 }, name)
+  end
+end
+
 tracing.run("neighbours", tests)
