@@ -154,7 +154,7 @@ void ms_observe_return(ms_thread *thread, ms_event *event) {
   ms_state *state = thread->state;
   bool unwinding = event->reason == MS_REASON_ERROR || event->reason == MS_REASON_CLOSE;
   for (bool is_last = false; !is_last;) {
-    uint64_t id = take_open_call(&thread->open_calls, event->frame, &is_last);
+    uint64_t id = take_open_call(&thread->head.open_calls, event->frame, &is_last);
     moonscope_tracepoint *tp = find_member(&state->tracing, id);
     if (!tp || state->engine->now.muted) continue;
     // Blocks above a lost frame stay open until the variables within them are closed.

@@ -18,10 +18,9 @@ typedef struct ms_scope_type {
 } ms_scope_type;
 
 typedef struct ms_thread {
-  ms_open_calls open_calls; // First, for the engine.
+  ms_thread_head head; // First, for the engine.
   ms_state *state;
   uint64_t id; // From 1, and never used again.
-  ms_scope *innermost_scope;
   struct ms_label *labels;
 } ms_thread;
 

@@ -55,14 +55,24 @@ typedef struct ms_open_call {
   uint64_t callback_id;
 } ms_open_call;
 
-// The observer's record of a thread starts with this.
 typedef struct ms_open_calls {
   ms_open_call *items; // Outermost first.
   size_t count, capacity;
 } ms_open_calls;
 
+// The observer's record of a thread starts with this.
+typedef struct ms_thread_head {
+  ms_open_calls open_calls;
+  struct ms_scope *innermost_scope;
+} ms_thread_head;
+
 static inline ms_open_calls *ms_open_calls_of(struct ms_thread *thread) {
   return (ms_open_calls *)thread;
+}
+
+// A record outlives the tracepoint that needed it, and should then cost nothing.
+static inline bool ms_has_scope(const struct ms_thread *thread) {
+  return thread && ((const ms_thread_head *)thread)->innermost_scope;
 }
 
 enum { MS_EPOCH_NEVER }; // A function's epoch until it is first counted.

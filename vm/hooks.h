@@ -123,7 +123,7 @@ static inline void ms_on_c_call(lua_State *L, lua_CFunction function) {
 static inline void ms_on_close(lua_State *L, StkId level) {
   if (l_unlikely(L->ms.span) && savestack(L, level) <= G(L)->ms.highest_span)
     ms_observe_spans_closed(L, savestack(L, level));
-  if (l_unlikely(L->ms.record)) ms_observe_closed(L->ms.record, savestack(L, level));
+  if (l_unlikely(ms_has_scope(L->ms.record))) ms_observe_closed(L->ms.record, savestack(L, level));
 }
 
 static inline void ms_on_return(lua_State *L, CallInfo *ci, int n_results) {
@@ -174,7 +174,7 @@ static inline void ms_on_catch(lua_State *L, lua_State *holder, int status) {
 // ---- Coroutines
 
 static inline void ms_on_enter_coroutine(lua_State *L) {
-  if (l_unlikely(L->ms.record)) ms_observe_enter_coroutine(L->ms.record);
+  if (l_unlikely(ms_has_scope(L->ms.record))) ms_observe_enter_coroutine(L->ms.record);
 }
 
 // A callback can try to resume the traced thread, whose frame has no room for the refusal.
@@ -212,7 +212,7 @@ static inline void ms_on_leave_coroutine(lua_State *L, lua_State *from, int stat
   if (l_unlikely(status != LUA_YIELD) &&
       (L->ms.record || L->ms.span || G(L)->ms.now.watched & ~MS_WATCH_EDGES))
     ms_report_coroutine_end(L, from, status);
-  if (l_unlikely(L->ms.record)) ms_observe_leave_coroutine(L->ms.record);
+  if (l_unlikely(ms_has_scope(L->ms.record))) ms_observe_leave_coroutine(L->ms.record);
 }
 
 // Upstream's luaE_resetthread, which report.c wraps.

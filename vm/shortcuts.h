@@ -10,6 +10,12 @@ MS_INLINE bool is_disturbed(const ms_engine *engine, const CallInfo *ci, uint64_
   return l_unlikely((engine->epoch ^ epoch) | (uint64_t)ci->u.l.trap);
 }
 
+// The frame's top is three loads nearer than the end of its registers, and will do if it is put
+// back whenever a callback has raised it.
+MS_INLINE void stop_creeping(CallInfo *ci, StkId top_before) {
+  if (l_unlikely(MS_STACK(ci->top) != top_before)) MS_STACK(ci->top) = ms_end_of_registers(ci);
+}
+
 // Returns the events that it has dealt with, or MS_ALL_FIRED if the loop may go straight on.
 enum { MS_ALL_FIRED = -1 };
 
@@ -39,7 +45,7 @@ typedef struct ms_shortcut {
 static __attribute__((noinline)) ms_shortcut take_shortcut(lua_State *L, CallInfo *ci,
                                                            const Instruction *pc, ms_slot *slot) {
   ms_engine *engine = &G(L)->ms;
-  StkId top = ms_end_of_registers(ci);
+  StkId top = MS_STACK(ci->top);
   int64_t word = slot->word -= MS_SLOT_UNIT;
   if (l_unlikely(!(word & (MS_SLOT_CALL | MS_SLOT_LINE)) || !may_fire(L)))
     return (ms_shortcut){slot, 0};
@@ -47,6 +53,7 @@ static __attribute__((noinline)) ms_shortcut take_shortcut(lua_State *L, CallInf
   const Instruction *saved_pc = ms_show_pc(ci, pc);
   int fired = fire_shortcuts(engine, L, ci, word);
   ci->u.l.savedpc = saved_pc;
+  stop_creeping(ci, top);
   if (l_unlikely(fired != MS_ALL_FIRED)) return (ms_shortcut){slot, fired};
   slot->word += MS_SLOT_UNIT;
   return (ms_shortcut){NULL, 0};
