@@ -5,12 +5,12 @@ local statistics = require "harness.statistics"
 local growth = { SCALES = { 1, 10 } }
 
 local ROUNDS_AT_MOST = 3
--- Ten times, with room for sorting, for caches that the larger job outgrows, and for noise.
-local GROWTH_AT_MOST = 15
+-- Room for sorting, for caches that the larger job outgrows, and for noise.
+local EXCESS_AT_MOST = 1.5
 
 ---@class Growth
 ---@field runner Runner
----@field worst table<string, { times: number, job: string }> by "time" and "memory"
+---@field worst table<string, { excess: number, job: string }> by "time" and "memory"
 local Growth = {}
 Growth.__index = Growth
 
@@ -36,6 +36,13 @@ function Growth:add_table(title, jobs_at)
     end
   end
 
+  -- Stock Lua itself can take more than ten times as long, once its heap has outgrown the cache.
+  local scale = growth.SCALES[2] / growth.SCALES[1]
+  local job_growth = {
+    time = math.max(scale, seconds[1].stock and seconds[2].stock / seconds[1].stock or 0),
+    memory = scale,
+  }
+
   print("\n" .. title)
   display.row("", { "usual", "ten times", "growth", "against first", "peak", "growth" })
   for _, variant in ipairs(variants) do
@@ -49,8 +56,9 @@ function Growth:add_table(title, jobs_at)
       ("%.0f MiB"):format(peaks[2][name]), ("%.1f"):format(grown.memory),
     })
     for what, times in pairs(grown) do
-      if not self.worst[what] or times > self.worst[what].times then
-        self.worst[what] = { times = times, job = ("%s, %s"):format(title:match("^[^:]*"), name) }
+      local excess = times / job_growth[what]
+      if not self.worst[what] or excess > self.worst[what].excess then
+        self.worst[what] = { excess = excess, job = ("%s, %s"):format(title:match("^[^:]*"), name) }
       end
     end
   end
@@ -60,8 +68,8 @@ function Growth:judge()
   print()
   for _, what in ipairs({ "time", "memory" }) do
     local worst = self.worst[what]
-    display.verdict(("ten times the job, at most %d times the %s"):format(GROWTH_AT_MOST, what),
-      worst.times <= GROWTH_AT_MOST, ("%.1f (%s)"):format(worst.times, worst.job))
+    display.verdict(("%s grows at most %.1f times as fast as the job"):format(what, EXCESS_AT_MOST),
+      worst.excess <= EXCESS_AT_MOST, ("%.2f (%s)"):format(worst.excess, worst.job))
   end
 end
 
