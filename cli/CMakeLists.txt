@@ -1,8 +1,9 @@
 pkg_check_modules(POPT REQUIRED IMPORTED_TARGET popt)
 
-add_executable(moonscope child.c command.c count.c cover.c deliver.c diff.c installation.c main.c
-  measure.c message.c options.c overhead.c present.c progress.c project.c replay.c report.c
-  run_folder.c setups.c profile.c run_settings.c group_witness.c terminal.c toggle.c trace.c unloaded.c)
+add_executable(moonscope child.c command.c count.c cover.c deliver.c diff.c gaps.c group_witness.c
+  installation.c main.c measure.c message.c options.c output_checks.c overhead.c present.c profile.c
+  progress.c project.c replay.c report.c run_folder.c run_settings.c setups.c terminal.c toggle.c
+  trace.c unloaded.c)
 target_compile_definitions(moonscope PRIVATE MS_LUA_RELEASE="${LUA_RELEASE}")
 target_link_libraries(moonscope PRIVATE ms_settings ms_report ms_lua_headers PkgConfig::POPT)
 

@@ -8,7 +8,9 @@
 
 #include "cli/command.h"
 #include "cli/deliver.h"
+#include "cli/gaps.h"
 #include "cli/message.h"
+#include "cli/output_checks.h"
 #include "cli/progress.h"
 #include "recording/merge.h"
 
@@ -25,9 +27,15 @@ static bool read_side(ms_diff_side *side, const char *path, ms_merge *merge, ms_
   return false;
 }
 
-static bool passes_gate(const ms_options *options, const ms_change *total) {
+// A gap in the old recording can only overstate the growth, and one in the new can hide any.
+static bool passes_gate(const ms_options *options, const ms_change *total, bool new_has_gaps) {
+  if (!options->fail_over.text) return true;
+  if (new_has_gaps) {
+    ms_complain("the growth is unknown, so --fail-over %s is not met", options->fail_over.text);
+    return false;
+  }
   double growth = ms_change_percent(total);
-  if (!options->fail_over.text || growth <= options->fail_over.percent) return true;
+  if (growth <= options->fail_over.percent) return true;
   ms_complain("instructions grew by %s (%.4g%%), which is over --fail-over %s",
               ms_number_of(ms_change_size(total)).digits, growth, options->fail_over.text);
   return false;
@@ -41,13 +49,15 @@ static bool compare(const ms_options *options, ms_merge merges[MS_N_SIDES], ms_a
   if (strcmp(merges[MS_OLD].sum.lua_release, merges[MS_NEW].sum.lua_release) != 0)
     ms_complain("the recordings are of Lua %s and %s, which may compile one text differently",
                 merges[MS_OLD].sum.lua_release, merges[MS_NEW].sum.lua_release);
+  ms_complain_of_gaps(&merges[MS_OLD].sum, options->operands[MS_OLD]);
+  bool new_has_gaps = ms_complain_of_gaps(&merges[MS_NEW].sum, options->operands[MS_NEW]);
   ms_diff diff;
   if (!ms_diff_compare(&diff, sides, arena)) {
     ms_complain("%s", strerror(ENOMEM));
     return false;
   }
   return ms_deliver(options, (ms_report){.diff = &diff}, STDOUT_FILENO) == 0 &&
-         passes_gate(options, &diff.total);
+         passes_gate(options, &diff.total, new_has_gaps);
 }
 
 static int diff(const ms_options *options) {

@@ -8,9 +8,10 @@
 #include <unistd.h>
 
 #include "cli/child.h"
-#include "cli/deliver.h"
+#include "cli/gaps.h"
 #include "cli/installation.h"
 #include "cli/message.h"
+#include "cli/output_checks.h"
 #include "cli/present.h"
 #include "cli/progress.h"
 #include "cli/run_folder.h"
@@ -77,6 +78,8 @@ static bool report_on(const ms_options *options, ms_merge *merge, const ms_run_f
     return true;
   }
   if (is_empty && folder->n_missing == 0) complain_of_no_code(options, merge, wait_status);
+  ms_complain_of_gaps(&merge->sum, NULL);
+  merge->sum.lacks_states = folder->n_missing > 0;
   int error = is_empty ? ENODATA : ms_present(options, merge, script_of(options), STDERR_FILENO);
   if (error == EBADMSG) ms_complain("%s", ms_recording_strerror(error));
   complain_of_missing(folder);

@@ -12,6 +12,7 @@
 #include "cli/deliver.h"
 #include "cli/installation.h"
 #include "cli/message.h"
+#include "cli/output_checks.h"
 #include "cli/progress.h"
 #include "cli/replay.h"
 #include "cli/run_folder.h"

@@ -45,16 +45,32 @@ static bool has_profile_asked(const ms_options *options, const Ms__Recording *re
   return false;
 }
 
-static bool passes_gate(ms_limit least, ms_fraction lines) {
+static bool passes_gate(ms_limit least, ms_fraction lines, size_t n_broken_files) {
   double percent = lines.total ? 100 * (double)lines.covered / (double)lines.total : 0;
-  if (!least.text || percent >= least.percent) return true;
-  if (lines.total == 0)
+  if (!least.text || (percent >= least.percent && n_broken_files == 0)) return true;
+  if (n_broken_files > 0)
+    ms_complain("an included file does not compile, so --fail-under %s is not met", least.text);
+  else if (lines.total == 0)
     ms_complain("no line is listed, so --fail-under %s is not met", least.text);
   else
     ms_complain("line coverage is %s (%s of %s), which is below --fail-under %s",
                 ms_percent_of(lines).digits, ms_number_of(lines.covered).digits,
                 ms_number_of(lines.total).digits, least.text);
   return false;
+}
+
+// Among several globs, a mistyped one would otherwise leave its files out unnoticed.
+static void complain_of_idle_globs(const ms_selection *selection,
+                                   const ms_coverage_report *coverage) {
+  for (const ms_glob *glob = selection->include; glob; glob = glob->next) {
+    const ms_selection alone = {&(ms_glob){glob->pattern, NULL}, NULL, selection->folder, NULL};
+    size_t i = 0;
+    for (; i < coverage->n_sources; i++) {
+      const ms_named_source *named = &coverage->sources[i].named;
+      if (ms_selects(&alone, named->name.data, named->source->is_file)) break;
+    }
+    if (i == coverage->n_sources) ms_complain("--include %s lists nothing", glob->pattern);
+  }
 }
 
 static int present_with_coverage(const ms_options *options, ms_merge *merge, const char *script,
@@ -64,13 +80,15 @@ static int present_with_coverage(const ms_options *options, ms_merge *merge, con
   ms_selection selection = {ms_with_real_globs(options->include, folder, arena),
                             ms_with_real_globs(options->exclude, folder, arena), folder,
                             script ? realpath(script, script_path) : NULL};
-  if (selection.include && !ms_add_unloaded(merge, &selection)) return REFUSED;
+  size_t n_broken = 0;
+  if (selection.include && !ms_add_unloaded(merge, &selection, &n_broken)) return REFUSED;
   ms_progress("Working out the coverage");
   ms_coverage_report coverage;
   ms_report report = {.recording = ms_merge_result(merge), .coverage = &coverage};
   int error = report.recording ? ms_report_coverage(&coverage, report.recording, &selection, arena)
                                : ENOMEM;
   if (error) return error == ENOMEM ? out_of_memory() : error;
+  if (coverage.n_sources > 0) complain_of_idle_globs(&selection, &coverage);
   const ms_covered_source *stale =
       options->format->names_files ? ms_locate_sources(&coverage, selection.folder, arena) : NULL;
   if (arena->failed) return out_of_memory();
@@ -80,7 +98,8 @@ static int present_with_coverage(const ms_options *options, ms_merge *merge, con
   if (options->format->names_files && coverage.n_sources == 0)
     ms_complain("the report is empty: no file is listed; --include chooses what is");
   error = ms_deliver(options, report, default_fd);
-  return error || passes_gate(options->fail_under, coverage.totals[MS_LINES]) ? error : REFUSED;
+  return error || passes_gate(options->fail_under, coverage.totals[MS_LINES], n_broken) ? error
+                                                                                        : REFUSED;
 }
 
 int ms_present(const ms_options *options, ms_merge *merge, const char *script, int default_fd) {
@@ -88,8 +107,6 @@ int ms_present(const ms_options *options, ms_merge *merge, const char *script, i
   if (!recording) return out_of_memory();
   if (!has_what_is_asked(options, recording->kinds) || !has_profile_asked(options, recording))
     return REFUSED;
-  if (recording->is_incomplete)
-    ms_complain("memory ran out while counting, so some counts are too low");
   if (!(recording->kinds & MS__KIND__KIND_COVERAGE))
     return ms_deliver(options, (ms_report){.recording = recording}, default_fd);
   ms_arena arena = {0};

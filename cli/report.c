@@ -5,8 +5,9 @@
 #include <unistd.h>
 
 #include "cli/command.h"
-#include "cli/deliver.h"
+#include "cli/gaps.h"
 #include "cli/message.h"
+#include "cli/output_checks.h"
 #include "cli/present.h"
 #include "cli/progress.h"
 
@@ -42,6 +43,7 @@ static int merge_and_deliver(const ms_options *options, ms_merge *merge) {
     int error = ms_merge_add_file(merge, *path);
     if (error) return refuse(*path, error);
   }
+  ms_complain_of_gaps(&merge->sum, NULL);
   int error = ms_present(options, merge, NULL, STDOUT_FILENO);
   if (error == EBADMSG) return refuse(find_damaged(options->operands), error);
   return error ? EXIT_FAILURE : EXIT_SUCCESS;

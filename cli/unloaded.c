@@ -29,7 +29,7 @@ typedef struct search {
   const ms_selection *selection;
   ms_map known; // By the hash of a name.
   FILE *names, *problems;
-  size_t n_found;
+  size_t n_found, n_broken;
   ms_arena arena;
 } search;
 
@@ -74,10 +74,11 @@ static void find_unloaded(search *s, const Ms__Recording *recording) {
   for (const ms_glob *glob = s->selection->include; glob; glob = glob->next) walk(s, glob->pattern);
 }
 
-static void complain_of_problems(FILE *problems) {
+static void complain_of_problems(search *s) {
   char *problem = NULL;
-  rewind(problems);
-  for (size_t room = 0; getdelim(&problem, &room, '\0', problems) > 0;) ms_complain("%s", problem);
+  rewind(s->problems);
+  for (size_t room = 0; getdelim(&problem, &room, '\0', s->problems) > 0; s->n_broken++)
+    ms_complain("%s", problem);
   free(problem);
 }
 
@@ -96,7 +97,7 @@ static bool compile(search *s, ms_merge *compiled) {
   int status = is_open ? ms_run_child(&child, &original) : 0;
   bool is_sound = is_open && ms_run_folder_close(&folder, compiled);
   ms_release_signals(&original);
-  complain_of_problems(s->problems);
+  complain_of_problems(s);
   if (status != 0) ms_complain("cannot compile the files that were never loaded");
   return is_sound && status == 0;
 }
@@ -127,7 +128,7 @@ static FILE *open_scratch(void) {
   return fd < 0 ? NULL : fdopen(fd, "w+");
 }
 
-bool ms_add_unloaded(ms_merge *merge, const ms_selection *selection) {
+bool ms_add_unloaded(ms_merge *merge, const ms_selection *selection, size_t *n_broken) {
   search s = {selection, .names = open_scratch(), .problems = open_scratch()};
   const Ms__Recording *recording = ms_merge_result(merge);
   bool is_sound = recording && s.names && s.problems;
@@ -135,6 +136,7 @@ bool ms_add_unloaded(ms_merge *merge, const ms_selection *selection) {
   is_sound = is_sound && !s.arena.failed && !ferror(s.names) && fseek(s.names, 0, SEEK_SET) == 0;
   if (!is_sound) ms_complain("cannot list the files that were never loaded: %m");
   if (is_sound && s.n_found > 0) is_sound = compile_and_add(&s, merge);
+  *n_broken = s.n_broken;
   if (s.names) fclose(s.names);
   if (s.problems) fclose(s.problems);
   ms_arena_free(&s.arena);

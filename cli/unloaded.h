@@ -6,7 +6,8 @@
 #include "report/selection.h"
 
 // Has moonscope-lua compile them, and adds them to the merge with no hits. One that does not
-// compile is complained of and left out. Complains and returns false on any other failure.
-bool ms_add_unloaded(ms_merge *merge, const ms_selection *selection);
+// compile is complained of, left out and counted in `n_broken`. Complains and returns false on any
+// other failure.
+bool ms_add_unloaded(ms_merge *merge, const ms_selection *selection, size_t *n_broken);
 
 #endif

@@ -241,6 +241,7 @@ int ms_merge_add(ms_merge *merge, const Ms__Recording *recording) {
   int error = merge->n_recordings++ == 0 ? adopt_header(merge, recording)
                                          : check_opcodes(&merge->sum, recording);
   merge->sum.is_incomplete |= recording->is_incomplete;
+  merge->sum.lacks_states |= recording->lacks_states;
   merge->sum.kinds |= recording->kinds & MS_ALL_KINDS;
   return error ?: add_contents(merge, recording);
 }

@@ -65,7 +65,7 @@ int ms_folded_write(FILE *out, const ms_report *report) {
   if (!profile) return 0;
   ms_names names = {0};
   uint64_t frameless = 0;
-  const ms_text *frames = ms_name_frames(profile, &names);
+  const ms_text *frames = ms_name_frames(report->recording, profile, &names);
   ms_map paths = sum_paths(profile, &frameless, &names.arena);
   uint32_t *stack = ms_arena_array(&names.arena, paths.size, sizeof *stack);
   if (!names.arena.failed) write_paths(out, &paths, frames, stack);

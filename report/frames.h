@@ -7,7 +7,8 @@
 
 // By function, from 0. A name that several functions have is followed by each one's place.
 // They last until the names are forgotten. NULL if memory runs out.
-ms_text *ms_name_frames(const Ms__Profile *profile, ms_names *names);
+ms_text *ms_name_frames(const Ms__Recording *recording, const Ms__Profile *profile,
+                        ms_names *names);
 
 // Samples that have no stack stand under frames of these names, so that the totals hold.
 typedef struct ms_stackless {

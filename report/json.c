@@ -94,6 +94,8 @@ int ms_json_write(FILE *out, const ms_report *report) {
   if (!error) error = ms_profiles_add_json(&doc, report);
   if (!error && report->recording && report->recording->n_timelines > 0)
     error = ms_timelines_add_json(&doc, report, false);
+  if (report->recording && (report->recording->is_incomplete || report->recording->lacks_states))
+    ms_json_set_flag(&doc, doc.root, "incomplete", true);
   if (report->diff) ms_diff_add_json(&doc, report->diff);
   if (report->overhead) ms_overhead_add_json(&doc, report->overhead);
   return ms_document_finish(&doc, out) ?: error;

@@ -177,7 +177,7 @@ int ms_pprof_write(FILE *out, const ms_report *report) {
                    Z_DEFAULT_STRATEGY) != Z_OK)
     return ENOMEM;
   add_header(&w);
-  const ms_text *frames = ms_name_frames(profile, &w.names);
+  const ms_text *frames = ms_name_frames(report->recording, profile, &w.names);
   for (size_t i = 0; frames && i < profile->n_functions; i++)
     add_function(&w, frames[i], ms_text_of_bytes(profile->functions[i]->source),
                  profile->functions[i]->line);

@@ -32,6 +32,25 @@ local function two_loops(first, second)
     :format(spin(first), spin(second)) }
 end
 
+function tests.test_a_lost_process_is_remembered_and_fails_the_gate()
+  local work <close> = workspace()
+  work:write("s.lua", spin(10))
+  work:write("killed.lua", "os.execute('kill -KILL $PPID')")
+  work:moonscope("count", "--save=whole", "--", "sh", "-c", "lua s.lua; lua s.lua")
+  work:moonscope("count", "--save=short", "--", "sh", "-c", "lua killed.lua; lua s.lua")
+  local run = work:moonscope("report", "--save=sum", "-o", "sum.json", "short", "whole")
+  lu.assertStrMatches(run.stderr, "moonscope: a process [^\n]* missing\n")
+  lu.assertEquals({ run.status, work:json("sum.json").incomplete }, { 0, true })
+
+  for _, new in ipairs({ "short", "sum" }) do
+    run = work:moonscope("diff", "--fail-over=1000", "whole", new)
+    lu.assertEquals(run.status, 1)
+    lu.assertStrMatches(run.stderr, "moonscope: " .. new .. ": a process .* is not met\n")
+  end
+  lu.assertEquals(work:moonscope("diff", "--fail-over=1000", "short", "whole").status, 0)
+  lu.assertEquals(work:moonscope("diff", "whole", "short").status, 0)
+end
+
 function tests.test_text_and_json()
   local work <close> = recorded(two_loops(82, 100), two_loops(92, 40))
   lu.assertEquals(work:moonscope("diff", "old", "new").stdout, [[

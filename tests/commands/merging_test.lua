@@ -20,6 +20,21 @@ local function record(work, name, folder, words)
   lu.assertEquals(work:sh(line:format(folder, work:path(name), words)).status, 0)
 end
 
+function tests.test_a_forgotten_name_after_save_does_not_cost_a_shard()
+  local work <close> = workspace()
+  work:write("s.lua", "return 1")
+  for _, name in ipairs({ "s1.mscope", "s2.mscope", "s10.mscope", "all.mscope" }) do
+    work:moonscope("count", "--save", name, "s.lua")
+  end
+  local before = work:read("s1.mscope")
+  local run = work:moonscope("report", "--save", "s1.mscope", "s10.mscope", "s2.mscope")
+  lu.assertEquals({ run.status, work:read("s1.mscope") }, { 2, before })
+  lu.assertStrContains(run.stderr, "will not replace s1.mscope")
+  for _, sum in ipairs({ "all.mscope", "s3.mscope", "s1.mscope" }) do
+    lu.assertEquals(work:moonscope("report", "--save", sum, "s2.mscope", "s1.mscope").status, 0)
+  end
+end
+
 function tests.test_runs_from_any_folder_of_any_checkout_in_any_order()
   local work <close> = checkouts("a", "far/away/b", "c")
   record(work, "1", "a", "t/run.lua src/m.lua yes")

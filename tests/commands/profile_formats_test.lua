@@ -207,6 +207,9 @@ function tests.test_sources_are_renamed_across_folders_and_versions_stay_apart()
     lu.assertItemsEquals(rows, {
       "src/m.lua:3 src/m.lua#0 2", "f rule#0 2", "t spec/t.lua#0 1", "g v.lua#1 1", "g v.lua#2 1",
     })
+    local folded = report(work, "--format=folded", table.unpack(order))
+    lu.assertStrContains(folded, "g (v.lua#1:1) ")
+    lu.assertStrContains(folded, "g (v.lua#2:1) ")
   end
 end
 

@@ -87,6 +87,24 @@ function tests.test_a_file_never_loaded_is_at_zero_and_is_not_run()
   lu.assertEquals(work:coverage("report", "--include=src/*", "r"), coverage)
 end
 
+function tests.test_the_gate_is_not_met_while_an_included_file_does_not_compile()
+  local work <close> = prepared()
+  work:write("src/broken.lua", "return +")
+  local run = work:moonscope("cover", "--include=src/*", "--fail-under=1", "main.lua")
+  lu.assertEquals(run.status, 1)
+  lu.assertStrContains(run.stderr, "does not compile, so --fail-under 1 is not met")
+  run = work:moonscope("cover", "--include=src/*", "--exclude=*/broken.lua", "--fail-under=1",
+    "main.lua")
+  lu.assertEquals(run.status, 0)
+end
+
+function tests.test_a_glob_that_lists_nothing_is_named()
+  local work <close> = prepared()
+  local _, run = work:coverage("cover", "--include=scr/*", "--include=src/*", "--include=rule",
+    "main.lua")
+  lu.assertEquals(run.stderr, "moonscope: --include scr/* lists nothing\n")
+end
+
 function tests.test_report_takes_the_same_options_from_any_folder()
   local work <close> = prepared()
   work:moonscope("cover", "--save=r", "main.lua")

@@ -83,7 +83,7 @@ function tests.test_fetch_content()
   lu.assertEquals(settings_of(build), alone)
   local flags = shell.read(build .. "/CMakeFiles/embed.dir/flags.make")
   lu.assertStrContains(flags, "C_DEFINES = \n")
-  lu.assertStrContains(flags, "C_FLAGS = -std=c99\n")
+  lu.assertStrContains(flags:gsub("%-f%S*lto%S* ", ""), "C_FLAGS = -std=c99\n")
   lu.assertItemsEquals(
     fixture.words(run({ "find", build .. "/_deps/moonscope-build", "-type", "f", "-executable",
       "-printf", "%f\n" }), "(%a+)[^\n]*"), { "libmoonscope" })
