@@ -56,15 +56,12 @@ static bool has_lua_function(const Ms__Timeline *timeline) {
   return false;
 }
 
-// A script that cannot be loaded still leaves a profile or a timeline: that of the interpreter.
+// A script that cannot be loaded still leaves a timeline: that of the interpreter.
 static bool has_failed_at_once(const ms_options *options, const ms_merge *merge, int wait_status) {
   if (options->is_any_command || wait_status != W_EXITCODE(EXIT_FAILURE, 0)) return false;
   for (size_t i = 0; i < merge->sum.n_timelines; i++)
     if (has_lua_function(merge->sum.timelines[i])) return false;
-  const ms_map *functions = &merge->profiles[options->mode].functions;
-  for (size_t i = 0; i < functions->size; i++)
-    if (((const Ms__ProfileFunction *)functions->entries[i].item)->source.len > 0) return false;
-  return merge->functions.size == 0;
+  return merge->sum.n_timelines > 0;
 }
 
 static bool report_on(const ms_options *options, ms_merge *merge, const ms_run_folder *folder,

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "instrument/coverage.h"
+#include "instrument/profile_run.h"
 #include "instrument/sources.h"
 #include "instrument/state.h"
 #include "instrument/whole_run.h"
@@ -75,6 +76,7 @@ static void note_chunk(lua_State *L, tap *tap, const char *path, const char *giv
   if (!own_name) own_name = *given_name == LUA_SIGNATURE[0] ? "=?" : given_name;
   if (!is_file) name = name_of_string(own_name, content, buffer);
 
+  ms_profile_run_note_load();
   if (state->run) ms_run_follow_fork(state);
   ms_run_lock(state);
   ms_source *source = ms_source_adopt(state, chunk, name, is_file, content);

@@ -9,10 +9,11 @@
 #include "instrument/run_file.h"
 #include "instrument/run_settings.h"
 #include "instrument/snapshot.h"
+#include "recording/file.h"
 
 static struct {
   _Atomic bool is_due; // This process is to be profiled, and has not begun.
-  _Atomic bool is_on;
+  _Atomic bool is_on, has_loaded;
   char *_Atomic marker;
 } run;
 
@@ -20,7 +21,12 @@ static int write_profile(void *unused, const char *path) {
   (void)unused;
   Ms__Recording recording;
   ms_describe_empty_recording(&recording, ms_settings.base);
-  return ms_save_with_profiles(&recording, (void *)path);
+  return run.has_loaded ? ms_save_with_profiles(&recording, (void *)path)
+                        : ms_recording_write(&recording, path);
+}
+
+void ms_profile_run_note_load(void) {
+  if (!run.has_loaded) run.has_loaded = true;
 }
 
 static void turn(bool on) {

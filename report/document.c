@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "report/memory_stream.h"
+
 ms_document ms_document_open(void) {
   return (ms_document){.root = json_object_new_object()};
 }
@@ -89,10 +91,8 @@ void ms_json_set_literal(ms_document *doc, json_object *parent, const char *key,
 static char *valid_utf8(ms_text text, size_t *size) {
   char *valid = NULL;
   FILE *out = open_memstream(&valid, size);
-  if (!out) return NULL;
-  ms_text_write_utf8(out, text);
-  bool is_whole = !ferror(out);
-  if (fclose(out) == 0 && is_whole) return valid;
+  if (out) ms_text_write_utf8(out, text);
+  if (ms_close_memory_stream(out, &valid)) return valid;
   free(valid);
   return NULL;
 }
@@ -169,11 +169,6 @@ ms_text ms_json_quote(ms_text text, ms_arena *arena) {
       string ? json_object_to_json_string_ext(string, JSON_C_TO_STRING_NOSLASHESCAPE) : NULL;
   FILE *out = json ? open_memstream(&quoted, &size) : NULL;
   if (out) write_without_controls(out, json, false);
-  bool is_whole = out && !ferror(out);
-  if (out && fclose(out) != 0) is_whole = false;
-  const char *copy = is_whole && quoted ? ms_arena_copy(arena, quoted, size) : NULL;
   json_object_put(string);
-  free(quoted);
-  arena->failed |= !copy;
-  return copy ? (ms_text){copy, size} : ms_text_of("");
+  return ms_close_into_arena(out, &quoted, &size, arena);
 }

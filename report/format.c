@@ -13,6 +13,7 @@
 #include "report/html/html.h"
 #include "report/json.h"
 #include "report/lcov.h"
+#include "report/memory_stream.h"
 #include "report/overhead.h"
 #include "report/profile_formats.h"
 #include "report/timeline_formats.h"
@@ -91,7 +92,6 @@ int ms_render(const ms_format *format, const ms_report *report, char **text, siz
   FILE *out = open_memstream(text, size);
   if (!out) return ENOMEM;
   int error = format->write(out, report);
-  bool is_whole = !ferror(out);
-  if (fclose(out) != 0 || !*text) is_whole = false;
+  bool is_whole = ms_close_memory_stream(out, text);
   return error || is_whole ? error : ENOMEM;
 }

@@ -1,8 +1,7 @@
 #include "report/frames.h"
 
-#include <stdlib.h>
-
 #include "recording/source.h"
+#include "report/memory_stream.h"
 #include "report/versions.h"
 
 ms_text ms_shown_text(ms_text text, ms_arena *arena) {
@@ -10,12 +9,7 @@ ms_text ms_shown_text(ms_text text, ms_arena *arena) {
   size_t size = 0;
   FILE *out = open_memstream(&shown, &size);
   if (out) ms_text_show(out, text);
-  bool is_whole = out && !ferror(out);
-  if (out && fclose(out) != 0) is_whole = false;
-  const char *copy = is_whole && shown ? ms_arena_copy(arena, shown, size) : NULL;
-  free(shown);
-  arena->failed |= !copy;
-  return copy ? (ms_text){copy, size} : ms_text_of("");
+  return ms_close_into_arena(out, &shown, &size, arena);
 }
 
 static uint64_t key_of(const Ms__ProfileFunction *function) {

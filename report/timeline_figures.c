@@ -92,6 +92,18 @@ static void find_slowest(ms_timeline_figures *f, const ms_report *report,
     choose_shown(&f->slowest[i], report->style.top, &f->arena);
 }
 
+// Spans are written when they end, and the oldest are dropped.
+static void mark_partial_trees(ms_timeline_figures *f, const Ms__Timeline *timeline,
+                               const ms_timeline_view *view) {
+  if (timeline->dropped == 0) return;
+  uint64_t first_end = UINT64_MAX;
+  for (size_t i = 0; i < view->n_spans; i++)
+    first_end = MIN(first_end, view->spans[i].start + view->spans[i].duration);
+  for (size_t i = 0; i < f->n_slowest; i++)
+    if (f->slowest[i].timeline == timeline)
+      f->slowest[i].may_be_partial = f->slowest[i].root->start < first_end;
+}
+
 int ms_figure_timelines(ms_timeline_figures *f, const ms_report *report) {
   const Ms__Recording *recording = report->recording;
   *f = (ms_timeline_figures){0};
@@ -107,6 +119,8 @@ int ms_figure_timelines(ms_timeline_figures *f, const ms_report *report) {
   }
   f->latencies = ms_sum_latencies(recording, &f->n_latencies, &f->arena);
   find_slowest(f, report, views);
+  for (size_t i = 0; i < recording->n_timelines; i++)
+    mark_partial_trees(f, recording->timelines[i], &views[i]);
   return f->arena.failed ? ENOMEM : 0;
 }
 

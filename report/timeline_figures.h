@@ -12,6 +12,7 @@ typedef struct ms_span_tree {
   size_t n_within;
   const ms_timeline_span **shown; // In pre-order, from the root.
   size_t n_shown;
+  bool may_be_partial; // It began before events that were dropped had ended.
 } ms_span_tree;
 
 typedef struct ms_timeline_figures {

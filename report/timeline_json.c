@@ -34,6 +34,7 @@ static void add_tree(ms_document *doc, json_object *parent, const ms_span_tree *
   ms_json_set_count(doc, parent, "process", tree->timeline->process);
   ms_json_set_count(doc, parent, "track", tree->root->track);
   ms_json_set_count(doc, parent, "shorter", tree->n_within + 1 - tree->n_shown);
+  if (tree->may_be_partial) ms_json_set_flag(doc, parent, "partial", true);
   json_object *list = ms_json_list(doc, parent, "spans");
   for (size_t i = 0; i < tree->n_shown; i++) {
     const ms_timeline_span *span = tree->shown[i];

@@ -90,7 +90,10 @@ static void add_tree(ms_grid *grid, const ms_span_tree *tree) {
                     ms_text_join(indent, "", name, &grid->arena));
     ms_grid_printf(grid, "%s", ms_time_text(span->duration).digits);
     ms_grid_printf(grid, "%s", i == 0 ? "" : ms_time_text(span->start - tree->root->start).digits);
-    ms_grid_add(grid, details_of(tree->timeline, span, &grid->arena));
+    ms_text details = details_of(tree->timeline, span, &grid->arena);
+    if (i == 0 && tree->may_be_partial)
+      details = with_word(details, ms_text_of("(partial)"), &grid->arena);
+    ms_grid_add(grid, details);
   }
   size_t rest = tree->n_within + 1 - tree->n_shown;
   if (rest > 0)

@@ -133,6 +133,28 @@ function tests.test_a_script_that_cannot_start_touches_no_file()
   end
 end
 
+function tests.test_a_script_that_fails_before_any_sample_has_a_report()
+  local work <close> = prepared("os.exit(1)")
+  local report, run = measure(work, "profile", "s.lua")
+  lu.assertEquals({ run.status, type(report.profile.cpu) }, { 1, "table" })
+end
+
+function tests.test_a_tree_says_whether_it_may_have_lost_spans()
+  local work <close> = prepared([[
+    local ms = require "moonscope"
+    for _, steps in ipairs({ 1000, 3 }) do
+      local request <close> = ms.span("of " .. steps)
+      for _ = 1, steps do local step <close> = ms.span("step") end
+    end]])
+  local partial = {}
+  for _, tree in ipairs(measure(work, "trace", "--capacity=256", "s.lua").timeline.slowest) do
+    partial[tree.spans[1].name] = tree.partial or false
+  end
+  lu.assertEquals(partial, { ["of 1000"] = true, ["of 3"] = false })
+  lu.assertStrContains(work:moonscope("trace", "--capacity=256", "s.lua").stderr, "(partial)")
+  lu.assertNotStrContains(work:moonscope("trace", "s.lua").stderr, "(partial)")
+end
+
 function tests.test_usage_errors()
   local work <close> = prepared("print('ran')")
   for line, cause in pairs({

@@ -74,8 +74,8 @@ parse         3  20 ns   20 ns   20 ns    60 ns  a.lua:3
 (1 more)
 
 Slowest spans     Took    After  Details
-request        20.0 us
-request        9.00 us           id=-7
+request        20.0 us           (partial)
+request        9.00 us           id=-7 (partial)
   parse        2.50 us  1.00 us  a.lua:3
     parse      1.00 us  1.50 us  a.lua:3
 ]])

@@ -19,13 +19,14 @@ function spanRow(tag, span, whole) {
 }
 
 /** @param {SpanTree} tree */
-function waterfall({ spans, shorter }) {
+function waterfall({ spans, shorter, partial }) {
   const rows = spans.map((span) => spanRow("div", span, spans[0].duration));
   return h(
     "div",
     "tree",
     rows,
     shorter > 0 && h("p", "empty", `and ${counted(shorter, "shorter span")}`),
+    partial === true && h("p", "empty", "Spans within it may be among the dropped events."),
   );
 }
 

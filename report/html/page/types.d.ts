@@ -81,7 +81,7 @@ interface Span extends Named, Record<"depth" | "after" | "duration", number> {
   unfinished?: boolean;
   tags?: { key: string; value: string | number | boolean }[];
 }
-type SpanTree = { spans: Span[]; shorter: number };
+type SpanTree = { spans: Span[]; shorter: number; partial?: true };
 interface Timeline extends Record<"spans" | "unfinished" | "dropped", number> {
   names: Latency[];
   /** One for each of `names`. Three numbers for each bar: least, most and count. */
