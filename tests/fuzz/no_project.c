@@ -16,9 +16,10 @@ const ms_covered_source *ms_locate_sources(ms_coverage_report *coverage, const c
   return NULL;
 }
 
-bool ms_add_unloaded(ms_merge *merge, const ms_selection *selection) {
+bool ms_add_unloaded(ms_merge *merge, const ms_selection *selection, size_t *n_broken) {
   (void)merge;
   (void)selection;
+  *n_broken = 0;
   return true;
 }
 
