@@ -22,11 +22,13 @@ target_link_libraries(test-faults-kill PRIVATE test_sample)
 ms_fault_test(threads)
 set_property(TEST faults-threads PROPERTY LABELS threads)
 
-# A sanitizer reserves more addresses than any cap would allow.
+# A sanitizer or an emulator reserves more addresses than any cap would allow.
 ms_c_test(faults-limits limits_test.c test_sample)
 add_dependencies(test-faults-limits moonscope)
+list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
 target_compile_definitions(test-faults-limits PRIVATE MOONSCOPE="$<TARGET_FILE:moonscope>"
-  "CAP_MEMORY=\"$<IF:$<BOOL:${MOONSCOPE_SANITIZE}>,true,ulimit -v 262144>\"")
+  "EMULATOR=\"${emulator}\""
+  "CAP_MEMORY=\"$<IF:$<OR:$<BOOL:${MOONSCOPE_SANITIZE}>,$<BOOL:${emulator}>>,true,ulimit -v 262144>\"")
 
 foreach(name full_disk recordings)
   ms_lua_test(faults-${name} ${name}_test.lua)

@@ -14,8 +14,8 @@ static int report(const char *format) {
   char *command;
   ck_assert_int_gt(
       asprintf(&command,
-               "ulimit -t 20; %s; exec '%s' report -o /dev/null --format %s file 2>errors",
-               CAP_MEMORY, MOONSCOPE, format),
+               "ulimit -t 20; %s; exec %s '%s' report -o /dev/null --format %s file 2>errors",
+               CAP_MEMORY, EMULATOR, MOONSCOPE, format),
       0);
   int status = system(command);
   free(command);
