@@ -13,6 +13,7 @@
 #include "cli/output_checks.h"
 #include "cli/progress.h"
 #include "recording/merge.h"
+#include "recording/number.h"
 
 static bool read_side(ms_diff_side *side, const char *path, ms_merge *merge, ms_arena *arena) {
   int error = ms_merge_add_file(merge, path);

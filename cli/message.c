@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "cli/progress.h"
+#include "recording/showing.h"
 #include "recording/text.h"
 
 void ms_complain(const char *format, ...) {

@@ -10,6 +10,7 @@
 #include "cli/progress.h"
 #include "cli/project.h"
 #include "cli/unloaded.h"
+#include "recording/number.h"
 #include "report/profile_figures.h"
 
 enum { REFUSED = ECANCELED };

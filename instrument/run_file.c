@@ -12,6 +12,7 @@
 
 #include "instrument/memory.h"
 #include "instrument/run_settings.h"
+#include "recording/number.h"
 #include "recording/run.h"
 #include "recording/text.h"
 

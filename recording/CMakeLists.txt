@@ -19,7 +19,8 @@ endfunction()
 
 add_library(ms_recording STATIC
   arena.c checkout.c code.c code_writer.c coverage.c disabled.c durations.c histogram.c map.c
-  merge.c output.c path.c profile.c read.c source.c summary.c table.c text.c timeline.c
+  merge.c number.c output.c path.c profile.c read.c showing.c source.c summary.c table.c text.c
+  timeline.c
   unpack.c wire.c write.c profile_merge.c renaming.c timeline_merge.c)
 ms_add_proto(ms_recording recording)
 target_compile_definitions(ms_recording PRIVATE XXH_INLINE_ALL)

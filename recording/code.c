@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "recording/number.h"
 #include "recording/text.h"
 #include "recording/wire.h"
 

@@ -5,6 +5,7 @@
 #include <sys/param.h>
 
 #include "recording/code.h"
+#include "recording/number.h"
 #include "recording/table.h"
 
 static void set_number(ms_cell *cell, uint64_t value) {

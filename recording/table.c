@@ -5,6 +5,8 @@
 #include <sys/param.h>
 
 #include "recording/code.h"
+#include "recording/number.h"
+#include "recording/showing.h"
 
 enum { LABEL, COUNT, SHARE, FIRST_EXTRA, BAR = FIRST_EXTRA + MS_MAX_EXTRA_COLUMNS, N_COLUMNS };
 enum { GAP = 2, SHARE_WIDTH = 6, MIN_TEXT = 16, USUAL_LABEL = 22, MIN_BAR = 8, MAX_BAR = 40 };

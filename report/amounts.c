@@ -1,5 +1,7 @@
 #include "report/amounts.h"
 
+#include "recording/number.h"
+
 // To three digits, in the largest unit that leaves one before the point.
 static ms_number scaled(uint64_t amount, double step, const char *const *units) {
   double value = (double)amount;

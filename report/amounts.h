@@ -2,6 +2,7 @@
 #ifndef MS_REPORT_AMOUNTS_H
 #define MS_REPORT_AMOUNTS_H
 
+#include "recording/number.h"
 #include "recording/text.h"
 
 ms_number ms_time_text(uint64_t nanoseconds);

@@ -5,6 +5,7 @@
 #include <sys/param.h>
 
 #include "recording/map.h"
+#include "recording/number.h"
 #include "report/bytecode.h"
 #include "report/draft.h"
 

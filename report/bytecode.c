@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "recording/file.h"
+#include "recording/showing.h"
 
 // A long name or constant may be used by any number of instructions, so only its start is shown.
 enum { OPCODE_WIDTH = 10, MAX_NAME_WIDTH = 40, MAX_NAME_SIZE = 4 * MAX_NAME_WIDTH };

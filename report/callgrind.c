@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "recording/code.h"
+#include "recording/showing.h"
 #include "recording/source.h"
 #include "report/names.h"
 

@@ -5,6 +5,7 @@
 
 #include "recording/code.h"
 #include "recording/map.h"
+#include "recording/number.h"
 #include "report/timeline_figures.h"
 #include "report/timeline_formats.h"
 

@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "recording/code.h"
+#include "recording/number.h"
 
 const char *const ms_measure_names[] = {"lines", "branches", "functions"};
 

@@ -3,6 +3,7 @@
 #define MS_REPORT_COVERAGE_H
 
 #include "recording/coverage.h"
+#include "recording/number.h"
 #include "report/selection.h"
 
 typedef enum ms_measure { MS_LINES, MS_BRANCHES, MS_FUNCTIONS, MS_N_MEASURES } ms_measure;

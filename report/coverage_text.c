@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "recording/number.h"
 #include "report/coverage.h"
 #include "report/draft.h"
 #include "report/grid.h"

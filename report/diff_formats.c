@@ -3,6 +3,7 @@
 #include <math.h>
 #include <sys/param.h>
 
+#include "recording/number.h"
 #include "report/grid.h"
 
 static bool has_grown(const ms_change *change) {

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "recording/number.h"
+#include "recording/showing.h"
 #include "report/memory_stream.h"
 
 ms_document ms_document_open(void) {

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "recording/showing.h"
+
 enum { MIN_WRAPPED_WIDTH = 16 };
 
 bool ms_draft_open(ms_draft *draft, FILE *out, const ms_report *report) {

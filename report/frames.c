@@ -1,5 +1,6 @@
 #include "report/frames.h"
 
+#include "recording/showing.h"
 #include "recording/source.h"
 #include "report/memory_stream.h"
 #include "report/versions.h"

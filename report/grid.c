@@ -4,6 +4,9 @@
 #include <stdarg.h>
 #include <sys/param.h>
 
+#include "recording/number.h"
+#include "recording/showing.h"
+
 enum { GAP = 2, INDENT = 4, LEAST_TEXT_WIDTH = 14, WIDEST_LABEL = 60 };
 
 typedef struct ms_grid_row {

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "recording/path.h"
+#include "recording/showing.h"
 #include "report/coverage.h"
 #include "report/names.h"
 

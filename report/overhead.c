@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "recording/number.h"
 #include "report/grid.h"
 #include "report/statistics.h"
 

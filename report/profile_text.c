@@ -1,5 +1,6 @@
 #include <sys/param.h>
 
+#include "recording/number.h"
 #include "report/amounts.h"
 #include "report/grid.h"
 #include "report/profile_figures.h"

@@ -9,6 +9,7 @@
 #include <sys/param.h>
 
 #include "recording/code.h"
+#include "recording/number.h"
 #include "recording/timeline_merge.h"
 
 enum { DEFAULT_TREES = 3 };

@@ -2,6 +2,7 @@
 #ifndef MS_REPORT_TIMELINE_FIGURES_H
 #define MS_REPORT_TIMELINE_FIGURES_H
 
+#include "recording/number.h"
 #include "recording/timeline.h"
 #include "report/format.h"
 

@@ -1,3 +1,4 @@
+#include "recording/number.h"
 #include "report/timeline_figures.h"
 #include "report/timeline_formats.h"
 

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <sys/param.h>
 
+#include "recording/showing.h"
 #include "report/coverage_json.h"
 #include "report/diff_formats.h"
 #include "report/html/page.h"

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "recording/number.h"
+#include "recording/showing.h"
 #include "tests/support/check_main.h"
 
 static const struct {
