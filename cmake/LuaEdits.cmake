@@ -117,7 +117,11 @@ edit(lvm.c "#include \"ljumptab.h\"" "#include \"vm/loop_entry.h\"")
 
 # Left to itself, gcc keeps this in a scratch register, and reloads that before every dispatch.
 edit(lvm.c "  LClosure *cl;\n  TValue *k;" "LClosure *volatile cl; TValue *k;")
-locate(lvm.c "void luaV_execute (")
+
+# A loop may stop short, and then says where another is to go on.
+edit(lvm.c "return;  /* end this frame */" "return (ms_handoff){0};")
+edit(lvm.c "void luaV_execute (" "ms_handoff luaV_execute (")
+locate(lvm.c "ms_handoff luaV_execute (")
 string(SUBSTRING "${text_lvm.c}" ${position} -1 text_lvm_loop.c)
 string(SUBSTRING "${text_lvm.c}" 0 ${position} text_lvm.c)
 

@@ -53,10 +53,9 @@ static void publish(ms_state *state) {
     tracing->watched |= needs_of(tp->live_events);
     if (is_in_every_thread(tp)) tracing->everywhere |= needs_of(tp->live_events);
   }
-  tracing->sole = find_sole(tracing);
-  state->engine->sole_callback = tracing->sole ? &tracing->sole->callback : NULL;
-  state->engine->sole_hears_c_calls =
-      tracing->sole && tracing->n_members == 1 && !tracing->sole->filter;
+  moonscope_tracepoint *sole = tracing->sole = find_sole(tracing);
+  ms_vm_set_sole(state->engine, sole ? &sole->callback : NULL,
+                 sole && tracing->n_members == 1 && !sole->filter);
   ms_forget_ignored(&state->engine->ignored);
   ms_state_changed(state);
 }

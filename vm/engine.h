@@ -34,6 +34,12 @@ enum {
   MS_SLOT_ARMING = MS_SLOT_UNIT - 1,
 };
 
+// If `slot` is set, its edge is not counted, and has events left besides those in `fired`.
+typedef struct ms_shortcut {
+  ms_slot *slot;
+  int fired;
+} ms_shortcut;
+
 static inline uint64_t ms_count_in(const ms_slot *slot) {
   return (uint64_t)((slot->word & ~MS_SLOT_ARMING) / MS_SLOT_UNIT);
 }
@@ -139,6 +145,9 @@ typedef struct ms_engine {
   uint32_t stage_c_calls;
   struct moonscope_event *event;     // The running callback's, while `now` is muted.
   struct ms_callback *sole_callback; // See vm/sole.h. May be NULL.
+  // What an armed slot leads to. See vm/shortcuts.h.
+  ms_shortcut (*take_shortcut)(struct lua_State *L, ms_frame *frame, const uint32_t *pc,
+                               ms_slot *slot);
   ms_anchor *anchors;
   uint32_t highest_span; // No span ends with a frame above this stack position, at first 1.
   bool missed_counts;    // A dispatch went uncounted for lack of memory.

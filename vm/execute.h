@@ -26,9 +26,9 @@ static __attribute__((noinline)) ms_loop attend_to_edge(lua_State *L, CallInfo *
   return trap ? MS_LOOP_STEPPING : MS_LOOP_PLAIN;
 }
 
-static inline uintptr_t first_edge(ms_handoff *handoff, const Instruction *pc) {
-  uintptr_t edge = handoff->first_edge;
-  handoff->first_edge = 0;
+static inline uintptr_t first_edge(uintptr_t *interrupted_edge, const Instruction *pc) {
+  uintptr_t edge = *interrupted_edge;
+  *interrupted_edge = 0;
   return edge ? edge : ms_edge_key(pc, 0);
 }
 
@@ -64,7 +64,8 @@ MS_INLINE CallInfo *begin_call(lua_State *L, StkId function, int n_results) {
 #include "vm/loop.h"
 
 #define THIS_LOOP MS_LOOP_STEPPING
-#define THIS_LOOP_NAME stepping_loop
+#define THIS_LOOP_NAME(...) stepping_loop(__VA_ARGS__, uintptr_t interrupted_edge)
+#define THIS_LOOP_STEPS
 #include "vm/loop.h"
 
 #undef luaD_precall
@@ -75,42 +76,31 @@ const ms_vm_entries *ms_vm_counting_entries;
 // A label's address can be taken only within its function, which does so when it has no frame.
 __attribute__((constructor(101))) static void find_entries(void) {
   static const Instruction none;
-  counting_loop(NULL, NULL, &(ms_handoff){.pc = &none});
+  counting_loop(NULL, NULL, &none);
 }
 
-__attribute__((noinline)) void ms_run_loops(lua_State *L, ms_handoff *handoff) {
+__attribute__((noinline)) void ms_run_loops(lua_State *L, ms_handoff handoff) {
   do {
-    switch (handoff->loop) {
-    case MS_LOOP_PLAIN: ms_plain_loop(L, handoff->ci, handoff); break;
-    case MS_LOOP_COUNTING: counting_loop(L, handoff->ci, handoff); break;
-    case MS_LOOP_STEPPING: stepping_loop(L, handoff->ci, handoff); break;
+    switch (handoff.loop) {
+    case MS_LOOP_PLAIN: handoff = ms_plain_loop(L, L->ci, handoff.pc); break;
+    case MS_LOOP_COUNTING: handoff = counting_loop(L, L->ci, handoff.pc); break;
+    case MS_LOOP_STEPPING: handoff = stepping_loop(L, L->ci, handoff.pc, 0); break;
     }
-  } while (handoff->pc);
-}
-
-MS_INLINE void execute(lua_State *L, CallInfo *ci,
-                       void (*loop)(lua_State *, CallInfo *, ms_handoff *)) {
-  ms_handoff handoff;
-  handoff.pc = NULL;
-  handoff.first_edge = 0;
-  loop(L, ci, &handoff);
-  if (l_unlikely(handoff.pc)) ms_run_loops(L, &handoff);
+  } while (handoff.pc);
 }
 
 void luaV_execute(lua_State *L, CallInfo *ci) {
-  if (!ms_must_count(L)) {
-    execute(L, ci, ms_plain_loop);
-  } else {
-    execute(L, ci, counting_loop);
-  }
+  ms_handoff handoff = ms_must_count(L) ? counting_loop(L, ci, NULL) : ms_plain_loop(L, ci, NULL);
+  if (l_unlikely(handoff.pc)) ms_run_loops(L, handoff);
 }
 
-static void continue_along(lua_State *L, CallInfo *ci, uintptr_t edge) {
-  ms_run_loops(L, &(ms_handoff){.ci = ci, .loop = MS_LOOP_STEPPING, .first_edge = edge});
+static void continue_along(lua_State *L, uintptr_t edge) {
+  ms_handoff handoff = stepping_loop(L, L->ci, NULL, edge);
+  if (handoff.pc) ms_run_loops(L, handoff);
 }
 
 void ms_continue_after_hook(lua_State *L, CallInfo *ci) {
-  continue_along(L, ci, ci->u.l.ms_edge);
+  continue_along(L, ci->u.l.ms_edge);
 }
 
 void ms_continue_after_yield(lua_State *L, CallInfo *ci) {
@@ -127,5 +117,5 @@ void ms_continue_after_yield(lua_State *L, CallInfo *ci) {
   if (!skipped_its_jump) {
     edge = ms_key_of_slot(proto, ms_resumed_slot(proto, ms_origin_of_key(proto, edge)));
   }
-  continue_along(L, ci, edge);
+  continue_along(L, edge);
 }

@@ -130,7 +130,12 @@ static inline void ms_on_return(lua_State *L, CallInfo *ci, int n_results) {
   ms_give_attention(L, false);
   if (l_likely(!(ci->callstatus & (MS_FRAME_HELD | MS_FRAME_WATCHED)))) return;
   if (ci->callstatus & MS_FRAME_HELD) ms_on_close(L, MS_STACK(ci->func));
-  if (ci->callstatus & MS_FRAME_WATCHED) ms_report_return(L, ci, n_results);
+  if (!(ci->callstatus & MS_FRAME_WATCHED)) return;
+  if (isLua(ci)) {
+    ms_report_return(L, ci, n_results);
+  } else {
+    ms_report_c_return(L, ci, n_results);
+  }
 }
 
 // Returns where `callee` is afterwards.

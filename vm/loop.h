@@ -1,7 +1,7 @@
 // Makes one loop of upstream's luaV_execute, by giving new meanings to the macros that it is
 // written in. Define THIS_LOOP as an ms_loop and THIS_LOOP_NAME, then include this file.
-// THIS_LOOP_HAS_STUBS is for the counting loop, and THIS_LOOP_IS_SHARED for one that other files
-// call.
+// THIS_LOOP_HAS_STUBS is for the counting loop, THIS_LOOP_STEPS for the stepping loop, and
+// THIS_LOOP_IS_SHARED for one that other files call.
 //
 // The plain and counting loops rely on `trap` being 0 when an opcode starts. The compiler
 // then drops the test of it from each opcode that does not reload it. While a hook wants to see
@@ -110,10 +110,10 @@ enum { MS_OPCODES(CONSTANTS) };
 
 #define ENTRY_EPOCH (THIS_LOOP == MS_LOOP_PLAIN ? epoch : cl->p->ms.epoch)
 
-// An armed slot leads to a stub. With one for each opcode, an event adds no indirect jump.
+// An armed slot leads to a stub. With one for each opcode, an event adds no second dispatch.
 #define STUB(name, ...)                                                                  \
   stub_of_##name:                                                                        \
-  shortcut = take_shortcut(L, ci, pc - 1, edge_slot);                                    \
+  shortcut = G(L)->ms.take_shortcut(L, ci, pc, edge_slot);                               \
   if (l_unlikely(shortcut.slot)) goto take_the_long_way;                                 \
   updatebase(ci);                                                                        \
   i = pc[-1];                                                                            \
@@ -132,17 +132,11 @@ enum { MS_OPCODES(CONSTANTS) };
 #undef vmfetch
 #define vmfetch()                                                                        \
   slot_offset = cl->p->ms.slot_offset;                                                   \
-  if (THIS_LOOP == MS_LOOP_STEPPING) TAKE_EDGE(KEY_PLUS, first_edge(handoff, pc), 0, true) \
-  else TAKE_EDGE(KEY_AT, pc, 0,                                                          \
-                 trap || G(L)->ms.epoch != ENTRY_EPOCH || ms_attention_is_due(L))        \
+  TAKE_FIRST_EDGE()                                                                      \
   { STUBS() }                                                                            \
   if (false) attend: fired = 0;                                                          \
-  handoff->loop = attend_to_edge(L, ci, pc, edge, trap, fired);                          \
-  if (handoff->loop != THIS_LOOP) {                                                      \
-    handoff->ci = ci;                                                                    \
-    handoff->pc = pc;                                                                    \
-    return;                                                                              \
-  }                                                                                      \
+  next_loop = attend_to_edge(L, ci, pc, edge, trap, fired);                              \
+  if (next_loop != THIS_LOOP) return (ms_handoff){pc, next_loop};                        \
   go_on:                                                                                 \
   trap = THIS_LOOP == MS_LOOP_STEPPING;                                                  \
   edge_slot = NULL;                                                                      \
@@ -160,7 +154,13 @@ enum { MS_OPCODES(CONSTANTS) };
 #else
 #define STUBS()
 #endif
-#define luaV_execute(thread, frame) THIS_LOOP_NAME(thread, frame, ms_handoff *volatile handoff)
+#ifdef THIS_LOOP_STEPS
+#define TAKE_FIRST_EDGE() TAKE_EDGE(KEY_PLUS, first_edge(&interrupted_edge, pc), 0, true)
+#else
+#define TAKE_FIRST_EDGE() \
+  TAKE_EDGE(KEY_AT, pc, 0, trap || G(L)->ms.epoch != ENTRY_EPOCH || ms_attention_is_due(L))
+#endif
+#define luaV_execute(thread, frame) THIS_LOOP_NAME(thread, frame, const Instruction *ready_pc)
 #ifndef THIS_LOOP_IS_SHARED
 static
 #endif
@@ -169,5 +169,7 @@ static
 #undef THIS_LOOP
 #undef THIS_LOOP_NAME
 #undef THIS_LOOP_HAS_STUBS
+#undef THIS_LOOP_STEPS
 #undef STUBS
+#undef TAKE_FIRST_EDGE
 #undef THIS_LOOP_IS_SHARED

@@ -13,20 +13,19 @@ static const ms_vm_entries entries = {{{MS_OPCODES(OPCODE_LABEL)}}};
 const Instruction *from; // Just after the running instruction.
 bool jumped, strayed;
 int fired;
+ms_loop next_loop;
 uintptr_t edge, slot_offset;
 ms_slot *edge_slot;
 volatile uint64_t epoch; // Or gcc reloads it into a scratch register before every dispatch.
 
 // Coming from another loop, skip the function's start, so that no hook fires twice.
-if (handoff->pc) {
+if (ready_pc) {
   if (THIS_LOOP == MS_LOOP_COUNTING && !ci) { // See find_entries.
     ms_vm_counting_entries = &entries;
-    return;
+    return (ms_handoff){0};
   }
-  pc = handoff->pc;
-  handoff->pc = NULL;
-  cl = ci_func(ci);
-  k = cl->p->k;
+  pc = ready_pc;
+  k = (cl = ci_func(ci))->p->k;
   goto go_on;
 }
 epoch = G(L)->ms.epoch;

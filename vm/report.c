@@ -34,10 +34,10 @@ void ms_report_c_call(lua_State *L) {
     announce(&event);
 }
 
-MS_INLINE void end_frame(lua_State *L, CallInfo *ci, ms_reason reason, StkId results,
-                         int n_results) {
+MS_INLINE void end_frame(ms_event_type type, lua_State *L, CallInfo *ci, ms_reason reason,
+                         StkId results, int n_results) {
   ms_event event;
-  ms_describe_return(&event, L, ci, reason, results, n_results);
+  ms_describe_return(&event, type, L, ci, reason, results, n_results);
   if (reason == MS_REASON_RETURN || reason == MS_REASON_TAIL) {
     ms_announce_return(L, &event);
   } else {
@@ -45,31 +45,33 @@ MS_INLINE void end_frame(lua_State *L, CallInfo *ci, ms_reason reason, StkId res
   }
 }
 
+void ms_report_c_return(lua_State *L, CallInfo *ci, int n_results) {
+  end_frame(MS_EVENT_C_RETURN, L, ci, MS_REASON_RETURN, MS_STACK(L->top) - n_results, n_results);
+}
+
 void ms_report_return(lua_State *L, CallInfo *ci, int n_results) {
   StkId results = MS_STACK(L->top) - n_results;
-  if (!isLua(ci)) {
-    end_frame(L, ci, MS_REASON_RETURN, results, n_results);
-    return;
-  }
   // A vararg function has already moved its frame back down, away from its variables.
   const Proto *proto = ci_func(ci)->p;
   int shift = proto->is_vararg ? ci->u.l.nextraargs + proto->numparams + 1 : 0;
   MS_STACK(ci->func) += shift;
   ptrdiff_t top = ms_cover_registers(L, ci);
-  end_frame(L, ci, MS_REASON_RETURN, results, n_results);
+  end_frame(MS_EVENT_RETURN, L, ci, MS_REASON_RETURN, results, n_results);
   MS_STACK(L->top) = restorestack(L, top);
   MS_STACK(ci->func) -= shift;
 }
 
 StkId ms_report_tail_call(lua_State *L, CallInfo *ci, StkId callee) {
   ptrdiff_t position = savestack(L, callee);
-  end_frame(L, ci, MS_REASON_TAIL, callee, 0);
+  end_frame(MS_EVENT_RETURN, L, ci, MS_REASON_TAIL, callee, 0);
   return restorestack(L, position);
 }
 
 void ms_report_lost_frames(lua_State *L, CallInfo *survivor, ms_reason reason) {
   for (CallInfo *ci = L->ci; ci != survivor && ci != &L->base_ci; ci = ci->previous)
-    if (ci->callstatus & MS_FRAME_WATCHED) end_frame(L, ci, reason, MS_STACK(L->top), 0);
+    if (ci->callstatus & MS_FRAME_WATCHED)
+      end_frame(isLua(ci) ? MS_EVENT_RETURN : MS_EVENT_C_RETURN, L, ci, reason, MS_STACK(L->top),
+                0);
 }
 
 static int placeholder(lua_State *L) {

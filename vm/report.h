@@ -8,6 +8,7 @@
 #include "vm/event.h"
 
 void ms_report_c_call(lua_State *L);
+void ms_report_c_return(lua_State *L, CallInfo *ci, int n_results);
 void ms_report_return(lua_State *L, CallInfo *ci, int n_results);
 StkId ms_report_tail_call(lua_State *L, CallInfo *ci, StkId callee);
 void ms_report_lost_frames(lua_State *L, CallInfo *survivor, ms_reason reason);
@@ -40,9 +41,10 @@ static inline void ms_set_event_values(ms_event *event, lua_State *holder, StkId
   event->values.count = count;
 }
 
-static inline void ms_describe_return(ms_event *event, lua_State *L, CallInfo *ci, ms_reason reason,
-                                      StkId results, int n_results) {
-  event->type = isLua(ci) ? MS_EVENT_RETURN : MS_EVENT_C_RETURN;
+static inline void ms_describe_return(ms_event *event, ms_event_type type, lua_State *L,
+                                      CallInfo *ci, ms_reason reason, StkId results,
+                                      int n_results) {
+  event->type = type;
   event->thread = L;
   event->frame = ci;
   event->reason = reason;

@@ -17,15 +17,14 @@ typedef enum ms_loop {
 
 typedef struct ms_handoff {
   const Instruction *pc; // NULL unless a loop has stopped short, just before this instruction.
-  CallInfo *ci;
-  ms_loop loop;
-  uintptr_t first_edge; // For the stepping loop, if a yield interrupted the function; else 0.
+  ms_loop loop;          // The one that is to go on from there.
 } ms_handoff;
 
-// The first may stop short. The second goes on from there, through any loops, to the end.
-__attribute__((visibility("hidden"))) void ms_plain_loop(lua_State *L, CallInfo *ci,
-                                                         ms_handoff *handoff);
-__attribute__((visibility("hidden"))) void ms_run_loops(lua_State *L, ms_handoff *handoff);
+// The first may stop short. Given `ready_pc`, it starts there, and takes nothing to be due.
+// The second goes on from a stop, through any loops, to the end.
+__attribute__((visibility("hidden"))) ms_handoff ms_plain_loop(lua_State *L, CallInfo *ci,
+                                                               const Instruction *ready_pc);
+__attribute__((visibility("hidden"))) void ms_run_loops(lua_State *L, ms_handoff handoff);
 
 // Fires the events of the edge that leads to `pc`, but for those in `fired`, and counts it.
 // Returns the loop for the next dispatch, which is the stepping loop if the program's hooks want

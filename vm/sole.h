@@ -5,22 +5,24 @@
 
 #include "vm/perform.h"
 
-MS_INLINE void ms_call_sole(ms_engine *engine, ms_callback *sole, ms_event *event) {
-  if (l_unlikely(ms_call_back(engine, sole, event))) ms_observe_silence(sole, event);
+MS_INLINE void ms_call_sole(ms_engine *engine, ms_callback *sole, ms_callback_kind kind,
+                            ms_event *event) {
+  if (l_unlikely(ms_call_back(engine, sole, kind, event)))
+    ms_observe_silence(event->callback, event);
 }
 
 // Returns false, with nothing done, if the observer must first make room for the open call.
 MS_INLINE bool ms_offer_call_to_sole(ms_engine *engine, ms_event *event, ms_event_type type) {
   ms_callback *sole = engine->sole_callback;
   unsigned events = sole->events;
-  if (events & (type == MS_EVENT_CALL ? MS_EVENT_RETURN : MS_EVENT_C_RETURN)) {
+  if (l_likely(events & (type == MS_EVENT_CALL ? MS_EVENT_RETURN : MS_EVENT_C_RETURN))) {
     ms_open_calls *calls = ms_open_calls_of(event->thread->ms.record);
     if (l_unlikely(!calls || calls->count == calls->capacity)) return false;
     event->frame->callstatus |= MS_FRAME_WATCHED;
     calls->items[calls->count++] = (ms_open_call){event->frame, sole->id};
   }
   event->type = type;
-  if (events & type) ms_call_sole(engine, sole, event);
+  if (l_likely(events & type)) ms_call_sole(engine, sole, sole->kind, event);
   return true;
 }
 
@@ -30,11 +32,12 @@ MS_INLINE void ms_announce_return(lua_State *L, ms_event *event) {
   ms_open_calls *calls = ms_open_calls_of(L->ms.record);
   const ms_open_call *last = &calls->items[calls->count - 1];
   ms_callback *sole = engine->sole_callback;
-  bool is_only_one = calls->count == 1 || last[-1].frame != event->frame;
-  if (l_likely(sole && last->callback_id == sole->id && is_only_one && !engine->now.muted)) {
+  bool is_only_one = l_unlikely(calls->count == 1) || l_likely(last[-1].frame != event->frame);
+  if (is_only_one && l_likely(sole) && l_likely(last->callback_id == sole->id) &&
+      l_likely(!engine->now.muted)) {
     calls->count--;
     event->frame->callstatus &= ~MS_FRAME_WATCHED;
-    ms_call_sole(engine, sole, event);
+    ms_call_sole(engine, sole, sole->kind, event);
   } else {
     ms_observe_return(L->ms.record, event);
   }

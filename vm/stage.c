@@ -32,8 +32,10 @@ void ms_vm_set_lua_callback(lua_State *L, ms_callback *callback) {
   // Lua never shrinks a stack below LUA_MINSTACK.
   bool is_small =
       code && !code->is_vararg && code->numparams <= 1 && code->maxstacksize < LUA_MINSTACK - 1;
-  callback->small_code = is_small ? code->code : NULL;
-  callback->small_frame = is_small ? (1U + code->maxstacksize) * sizeof(StackValue) : 0;
+  callback->kind = is_small ? MS_CALLBACK_SMALL_LUA : MS_CALLBACK_ANY_LUA;
+  if (!is_small) return;
+  callback->small_code = code->code;
+  callback->small_frame = (1U + code->maxstacksize) * sizeof(StackValue);
 }
 
 static ms_stage *new_stage(lua_State *L, ms_stage *outer) {
@@ -80,7 +82,7 @@ void ms_vm_free_stages(ms_engine *engine) {
 }
 
 bool ms_vm_call_back(ms_callback *callback, ms_event *event) {
-  return ms_call_back(&G(event->thread)->ms, callback, event);
+  return ms_call_back(ms_engine_of_event(event), callback, callback->kind, event);
 }
 
 static void move_error(lua_State *from, lua_State *to) {
@@ -99,14 +101,14 @@ void ms_fail_callback(lua_State *L, int status) {
   if (L != stage->thread || L->errorJmp) return;
   status = luaE_resetthread(L, status);
   move_error(L, traced);
-  ms_leave_stage(&G(L)->ms, L);
+  ms_leave_stage(&G(L)->ms);
   if (status == LUA_ERRMEM) luaM_error(traced);
   luaG_errormsg(traced);
 }
 
 static void perform_protected(lua_State *L, void *silence) {
   ms_event *event = G(L)->ms.event;
-  *(bool *)silence = ms_perform(L, event->callback, event);
+  *(bool *)silence = ms_perform(L, event->callback, event->callback->kind, event);
 }
 
 bool ms_vm_call_back_safely(ms_callback *callback, ms_event *event) {
@@ -118,7 +120,7 @@ bool ms_vm_call_back_safely(ms_callback *callback, ms_event *event) {
     luaE_resetthread(thread, status);
     luaE_warnerror(thread, "tracepoint callback");
   }
-  ms_leave_stage(engine, thread);
+  ms_leave_stage(engine);
   return silence;
 }
 

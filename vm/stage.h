@@ -5,24 +5,35 @@
 
 #include "vm/event.h"
 
+typedef enum ms_callback_kind {
+  MS_CALLBACK_C,
+  MS_CALLBACK_DIRECT,    // In C, and it uses no Lua stack, raises no error and is never silenced.
+  MS_CALLBACK_SMALL_LUA, // It takes one value at most, and its frame fits any stack.
+  MS_CALLBACK_ANY_LUA,
+} ms_callback_kind;
+
 typedef struct ms_callback {
   unsigned events;
+  ms_callback_kind kind;
   uint64_t id;
   uint64_t n_calls;
-  bool is_direct;  // `function` uses no Lua stack and raises no error, so it needs no stage.
   ms_anchor owner; // A value that keeps this structure and the two below alive.
-  // Returns whether to silence the callback. If this is NULL, `lua_function` is called with
+  // Returns whether to silence the callback. For the Lua kinds, `lua_function` is called with
   // `lua_argument`, and says so by returning the light userdata `data`.
   bool (*function)(lua_State *L, ms_event *event, void *data);
   void *data;
   ms_anchor lua_function, lua_argument;
-  // Its code and the bytes in its frame, if it takes one value at most and fits any stack.
+  // A small one's code, and the bytes in its frame.
   const uint32_t *small_code;
   size_t small_frame;
 } ms_callback;
 
 // Takes a callback's Lua function and argument from the top of the stack, and leaves them there.
 void ms_vm_set_lua_callback(lua_State *L, ms_callback *callback);
+
+// Names the callback that the engine may call directly, or NULL. See vm/sole.h.
+// This must come before any slot is armed.
+void ms_vm_set_sole(ms_engine *engine, ms_callback *sole, bool hears_c_calls);
 
 // Makes the first stage, if there is none. May raise a memory error.
 void ms_vm_prepare_stage(lua_State *L);

@@ -128,7 +128,7 @@ const char *ms_timeline_follow_calls(moonscope_timeline *tl, lua_State *L, bool 
   tl->collector_name = number_of(tl, "(garbage collector)");
   tl->suspended_name = number_of(tl, "(suspended)");
   moonscope_tracepoint *tp = moonscope_tracepoint_new(L, EVENTS, on_event, tl);
-  tp->callback.is_direct = true;
+  tp->callback.kind = MS_CALLBACK_DIRECT;
   ms_timeline_follow_calls(tl, L, false); // Making it may have run a finalizer that came here too.
   const char *refusal = moonscope_tracepoint_enable(L, tp, NULL);
   tl->call_tracepoint = tp;
