@@ -1,15 +1,11 @@
 #include "cli/gaps.h"
 
 #include "cli/message.h"
-
-static void complain(const char *path, const char *gap) {
-  ms_complain("%s%s%s", path ?: "", path ? ": " : "", gap);
-}
+#include "report/gaps.h"
 
 bool ms_complain_of_gaps(const Ms__Recording *recording, const char *path) {
-  if (recording->is_incomplete)
-    complain(path, "memory ran out while counting, so some counts are too low");
-  if (recording->lacks_states)
-    complain(path, "a process of the run never saved, so its counts are missing");
-  return recording->is_incomplete || recording->lacks_states;
+  ms_gaps gaps = ms_gaps_of(recording);
+  for (size_t i = 0; i < gaps.count; i++)
+    ms_complain("%s%s%s", path ?: "", path ? ": " : "", gaps.items[i]);
+  return gaps.count > 0;
 }

@@ -4,6 +4,7 @@
 
 #include "report/coverage_json.h"
 #include "report/diff_formats.h"
+#include "report/gaps.h"
 #include "report/overhead.h"
 #include "report/profile_formats.h"
 #include "report/timeline_formats.h"
@@ -87,6 +88,12 @@ static int add_counters(ms_document *doc, const Ms__Recording *recording) {
   return 0;
 }
 
+static bool has_gaps(const ms_report *report) {
+  for (int side = 0; report->diff && side < MS_N_SIDES; side++)
+    if (ms_gaps_of(report->diff->sides[side].recording).count > 0) return true;
+  return report->recording && ms_gaps_of(report->recording).count > 0;
+}
+
 int ms_json_write(FILE *out, const ms_report *report) {
   ms_document doc = ms_document_open();
   int error = ms_has_counters(report) ? add_counters(&doc, report->recording) : 0;
@@ -94,8 +101,7 @@ int ms_json_write(FILE *out, const ms_report *report) {
   if (!error) error = ms_profiles_add_json(&doc, report);
   if (!error && report->recording && report->recording->n_timelines > 0)
     error = ms_timelines_add_json(&doc, report, false);
-  if (report->recording && (report->recording->is_incomplete || report->recording->lacks_states))
-    ms_json_set_flag(&doc, doc.root, "incomplete", true);
+  if (has_gaps(report)) ms_json_set_flag(&doc, doc.root, "incomplete", true);
   if (report->diff) ms_diff_add_json(&doc, report->diff);
   if (report->overhead) ms_overhead_add_json(&doc, report->overhead);
   return ms_document_finish(&doc, out) ?: error;

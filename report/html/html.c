@@ -6,6 +6,7 @@
 #include "recording/showing.h"
 #include "report/coverage_json.h"
 #include "report/diff_formats.h"
+#include "report/gaps.h"
 #include "report/html/page.h"
 #include "report/json.h"
 #include "report/overhead.h"
@@ -90,10 +91,29 @@ static int add_diff(ms_page *page, const ms_diff *diff) {
   return error;
 }
 
+static void add_gaps(ms_document *doc, json_object *list, const char *subject,
+                     const Ms__Recording *recording) {
+  ms_gaps gaps = ms_gaps_of(recording);
+  for (size_t i = 0; i < gaps.count; i++) {
+    json_object *item = ms_json_append(doc, list);
+    ms_json_set_text(doc, item, "subject", ms_text_of(subject));
+    ms_json_set_text(doc, item, "reason", ms_text_of(gaps.items[i]));
+  }
+}
+
+static void add_all_gaps(ms_document *doc, const ms_report *report) {
+  json_object *list = ms_json_list(doc, doc->root, "gaps");
+  if (report->recording) add_gaps(doc, list, "This recording", report->recording);
+  if (!report->diff) return;
+  add_gaps(doc, list, "The old recording", report->diff->sides[MS_OLD].recording);
+  add_gaps(doc, list, "The new recording", report->diff->sides[MS_NEW].recording);
+}
+
 int ms_html_write(FILE *out, const ms_report *report) {
   fputs((const char *)ms_page_shell, out);
   ms_page page = {out, .index = ms_document_open()};
   page.files = ms_json_list(&page.index, page.index.root, "files");
+  add_all_gaps(&page.index, report);
   int error = report->recording ? add_recording(&page, report) : 0;
   if (!error && report->diff) error = add_diff(&page, report->diff);
   if (report->overhead) ms_overhead_add_json(&page.index, report->overhead);

@@ -153,6 +153,27 @@ test("a profile links to the version of a name that it sampled", async (t) => {
   }
 });
 
+test("every view says that a process was lost", async (t) => {
+  const [whole, short] = ["whole", "short"].map(scratch);
+  const killed = `lua -e "os.execute('kill -KILL \\$PPID')"; lua -e x=1`;
+  moonscope("count", "--save", whole, "--", "lua", "-e", "x=1");
+  moonscope("count", "--save", short, "--", "sh", "-c", killed);
+  const reason = "is incomplete: a process of the run never saved, so its counts are missing.";
+  for (const [words, notices] of [
+    [["report", whole], []],
+    [["report", whole, short], [`This recording ${reason}`]],
+    [["diff", short, whole], [`The old recording ${reason}`]],
+    [["diff", whole, short], [`The new recording ${reason}`]],
+  ]) {
+    const { page, json } = await open(t, ...words);
+    assert.equal("incomplete" in json, notices.length > 0);
+    for (const title of await page.locator("nav a").allTextContents()) {
+      await showTab(page, title);
+      assert.deepEqual(await page.locator(".gap").allTextContents(), notices);
+    }
+  }
+});
+
 test("text stays text, in every view, theme and width", async (t) => {
   const runs = { count: [], cover: [], trace: [], profile: ["--mode=alloc"] };
   for (const [command, words] of Object.entries(runs))

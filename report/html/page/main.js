@@ -44,7 +44,10 @@ function showAddressedView() {
     h("a", { href: `#${view.id}`, "aria-current": view === current && "page" }, view.title),
   );
   byId("tabs").replaceChildren(...tabs);
-  byId("view").replaceChildren(h("div", "stack", current.render(numbers.map(Number))));
+  const gaps = report.gaps.map(({ subject, reason }) =>
+    h("p", "gap", `${subject} is incomplete: ${reason}.`),
+  );
+  byId("view").replaceChildren(h("div", "stack", gaps, current.render(numbers.map(Number))));
   document.title = `${current.title} · Moonscope`;
   scrollTo(0, 0);
 }

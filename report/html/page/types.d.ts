@@ -7,6 +7,7 @@ type Place = { source: string; variant?: number; line?: number; file?: number };
 interface Index {
   lua?: string;
   files: FileEntry[];
+  gaps: { subject: string; reason: string }[];
   instructions?: number;
   insn?: Counts;
   bigram?: Record<string, Counts>;
