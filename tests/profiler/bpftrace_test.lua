@@ -13,8 +13,9 @@ local function bpftrace(script, ...)
 end
 
 -- This uses no probe of ours, so that a broken one is never taken for the kernel's refusal.
+-- A uprobe fires in every process that runs the file, and other tests do.
 local trial = bpftrace("", "-e",
-  ("uprobe:%s:lua_close { @closed = count(); }"):format(shell.moonscope_lua))
+  ("uprobe:%s:lua_close /pid == cpid/ { @closed = count(); }"):format(shell.moonscope_lua))
 if not trial.stdout:find("@closed: 1", 1, true) then
   io.stderr:write("bpftrace cannot attach here: ", trial.stderr)
   os.exit(SKIPPED, true)
