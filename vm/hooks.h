@@ -246,6 +246,13 @@ static inline void ms_on_collector(lua_State *L, ms_event_type type) {
     ms_observe_event(G(L)->ms.state, &(ms_event){.type = type, .thread = L});
 }
 
+// An emergency collection can come within any allocation, and switch a tracepoint: by a callback,
+// or by freeing a coroutine that has a block open. The loop must then look up.
+static inline void ms_on_full_collection_end(lua_State *L) {
+  ms_on_collector(L, MS_EVENT_GC_END);
+  if (isLua(L->ci)) L->ci->u.l.trap = 1;
+}
+
 // The program's finalizers count even when a callback's allocation sets them off.
 static inline void ms_on_finalizer(lua_State *L, bool starting) {
   ms_engine *engine = &G(L)->ms;

@@ -28,7 +28,8 @@ enum { MS_OPCODES(CONSTANTS) };
 #undef dojump
 #define dojump(ci, i, e) { pc += GETARG_sJ(i) + e; trap |= ci->u.l.trap; }
 
-// An allocation that is sampled sets the frame's trap, so that it is charged to this instruction.
+// An allocation sets the frame's trap if it is sampled, so that it is charged to this instruction,
+// or if it needs an emergency collection.
 #undef checkGC
 #define checkGC(L, live_end) {                                                           \
   luaC_condGC(L, (savepc(L), MS_STACK(L->top) = (live_end)), updatetrap(ci));            \

@@ -13,7 +13,7 @@ static uintptr_t place_of(const ms_event *event) {
 }
 
 static void announce(ms_event *event) {
-  ms_engine *engine = &G(event->thread)->ms;
+  ms_engine *engine = ms_engine_of_event(event);
   uintptr_t place = place_of(event);
   if (place != 0 && ms_is_ignored(&engine->ignored, place)) return;
   if (!ms_observe_event(engine->state, event) && place != 0) ms_ignore(&engine->ignored, place);

@@ -81,8 +81,22 @@ void ms_vm_free_stages(ms_engine *engine) {
   }
 }
 
+// A callback that makes room on the traced thread raises its frame's top, as a hook would.
+static void restore_frame_top(lua_State *L, ptrdiff_t top) {
+  if (isLua(L->ci)) MS_STACK(L->ci->top) = restorestack(L, top);
+}
+
 bool ms_vm_call_back(ms_callback *callback, ms_event *event) {
-  return ms_call_back(ms_engine_of_event(event), callback, callback->kind, event);
+  lua_State *L = event->thread;
+  ptrdiff_t frame_top = savestack(L, MS_STACK(L->ci->top));
+  bool silence = ms_call_back(ms_engine_of_event(event), callback, callback->kind, event);
+  restore_frame_top(L, frame_top);
+  return silence;
+}
+
+static int unwind_stage(lua_State *thread, int status) {
+  thread->allowhook = true; // The error may have come from a hook.
+  return luaE_resetthread(thread, status);
 }
 
 static void move_error(lua_State *from, lua_State *to) {
@@ -99,7 +113,7 @@ void ms_fail_callback(lua_State *L, int status) {
     luaD_throw(stage->thread, status);
   }
   if (L != stage->thread || L->errorJmp) return;
-  status = luaE_resetthread(L, status);
+  status = unwind_stage(L, status);
   move_error(L, traced);
   ms_leave_stage(&G(L)->ms);
   if (status == LUA_ERRMEM) luaM_error(traced);
@@ -112,15 +126,17 @@ static void perform_protected(lua_State *L, void *silence) {
 }
 
 bool ms_vm_call_back_safely(ms_callback *callback, ms_event *event) {
-  ms_engine *engine = &G(event->thread)->ms;
+  ms_engine *engine = ms_engine_of_event(event);
+  ptrdiff_t frame_top = savestack(event->thread, MS_STACK(event->thread->ci->top));
   lua_State *thread = ms_enter_stage(engine, callback, event);
   bool silence = false;
   int status = luaD_rawrunprotected(thread, perform_protected, &silence);
   if (status != LUA_OK) {
-    luaE_resetthread(thread, status);
+    unwind_stage(thread, status);
     luaE_warnerror(thread, "tracepoint callback");
   }
   ms_leave_stage(engine);
+  restore_frame_top(event->thread, frame_top);
   return silence;
 }
 

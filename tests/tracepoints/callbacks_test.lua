@@ -273,4 +273,37 @@ function tests.test_a_tracepoint_that_a_finalizer_enables_stays_enabled()
     load("return", "=after")()]], "=after\n")
 end
 
+-- An error in a callback on `error` is only a warning, and takes another way out.
+function tests.test_a_hook_that_raises_in_a_callback_leaves_later_ones_whole()
+  for _, event in ipairs({ "call", "error" }) do
+    local run = tracing.script(([[
+      local guarded = ms.tracepoint(%q, function()
+        debug.sethook(function() error("too slow") end, "", 100)
+        while true do end
+      end)
+      print((pcall(guarded.with, guarded, function() error("plain") end)))
+      local function inner() end
+      ms.tracepoint("call", function(ev)
+        if ev.func == inner then return print("re-entered") end
+        ev:allow_reentry(inner)
+        debug.sethook(function() print("hooked") debug.sethook() end, "", 100)
+        for _ = 1, 200 do end
+      end):with(function() end)]]):format(event))
+    equal({ run.stdout, run.status }, { "false\nre-entered\nhooked\n", 0 })
+    equal(run.stderr:find("too slow") ~= nil, event == "error")
+  end
+end
+
+-- Lua's assertions, in the sanitized build, catch a frame that stays larger afterwards.
+function tests.test_a_callback_may_make_room_on_the_traced_thread()
+  assert_prints([[
+    local function f()
+      local a = 1
+      return a
+    end
+    print(ms.tracepoint("line", "return", function(ev)
+      if ev.event == "line" then coroutine.resume(ev.thread, table.unpack({}, 1, 500)) end
+    end):with(f))]], "1\n")
+end
+
 tracing.run("callbacks", tests)

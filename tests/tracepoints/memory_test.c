@@ -97,7 +97,59 @@ START_TEST(a_memory_error_has_its_events) {
   lua_close(L);
 }
 
+typedef struct switched {
+  moonscope_tracepoint *lines;
+  bool is_off;
+} switched;
+
+static bool switch_lines_off(lua_State *L, moonscope_event *event, void *data) {
+  (void)L;
+  (void)event;
+  switched *tracer = data;
+  moonscope_tracepoint_disable(tracer->lines);
+  tracer->is_off = true;
+  return false;
+}
+
+static bool expect_lines_on(lua_State *L, moonscope_event *event, void *data) {
+  (void)L;
+  (void)event;
+  ck_assert(!((switched *)data)->is_off);
+  return false;
+}
+
+// Each opcode that allocates ends a line.
+static const char allocating_opcodes[] = "local t = {}\n"
+                                         "t = {...}\n"
+                                         "local function f() return t end\n"
+                                         "local s = #t .. 'x'\n"
+                                         "t[s] = f\n"
+                                         "return t['3x']()[3]";
+
+START_TEST(an_emergency_collection_may_switch_a_tracepoint_off) {
+  long successes = 0;
+  for (bool collected = true; collected; successes++) {
+    budget left = {0};
+    lua_State *L = open_libraries(lua_newstate(allocate, &left));
+    push_chunk(L, allocating_opcodes);
+    for (int argument = 1; argument <= 3; argument++) lua_pushinteger(L, argument);
+    lua_gc(L, LUA_GCSTOP);
+    switched tracer = {0};
+    tracer.lines = trace(L, MOONSCOPE_EVENT_LINE, expect_lines_on, &tracer);
+    trace(L, MOONSCOPE_EVENT_GC_BEGIN, switch_lines_off, &tracer);
+    left = (budget){successes, 1};
+    ck_assert_int_eq(lua_pcall(L, 3, 1, 0), LUA_OK);
+    ck_assert_int_eq(lua_tointeger(L, -1), 3);
+    collected = tracer.is_off;
+    ck_assert_int_eq(collected, left.successes < 0);
+    left = (budget){0};
+    lua_close(L);
+  }
+  ck_assert_int_gt(successes, 6);
+}
+
 void ms_add_tests(TCase *tests) {
+  tcase_add_test(tests, an_emergency_collection_may_switch_a_tracepoint_off);
   tcase_add_loop_test(tests, calls_balance_and_nothing_sticks, 0,
                       sizeof callbacks / sizeof *callbacks);
   tcase_add_test(tests, a_memory_error_has_its_events);
