@@ -11,6 +11,7 @@
 #include "cli/project.h"
 #include "cli/unloaded.h"
 #include "recording/number.h"
+#include "report/gaps.h"
 #include "report/profile_figures.h"
 
 enum { REFUSED = ECANCELED };
@@ -46,10 +47,12 @@ static bool has_profile_asked(const ms_options *options, const Ms__Recording *re
   return false;
 }
 
-static bool passes_gate(ms_limit least, ms_fraction lines, size_t n_broken_files) {
+static bool passes_gate(ms_limit least, ms_fraction lines, size_t n_broken_files, bool has_gaps) {
   double percent = lines.total ? 100 * (double)lines.covered / (double)lines.total : 0;
-  if (!least.text || (percent >= least.percent && n_broken_files == 0)) return true;
-  if (n_broken_files > 0)
+  if (!least.text || (percent >= least.percent && n_broken_files == 0 && !has_gaps)) return true;
+  if (has_gaps)
+    ms_complain("the recording is incomplete, so --fail-under %s is not met", least.text);
+  else if (n_broken_files > 0)
     ms_complain("an included file does not compile, so --fail-under %s is not met", least.text);
   else if (lines.total == 0)
     ms_complain("no line is listed, so --fail-under %s is not met", least.text);
@@ -99,8 +102,10 @@ static int present_with_coverage(const ms_options *options, ms_merge *merge, con
   if (options->format->names_files && coverage.n_sources == 0)
     ms_complain("the report is empty: no file is listed; --include chooses what is");
   error = ms_deliver(options, report, default_fd);
-  return error || passes_gate(options->fail_under, coverage.totals[MS_LINES], n_broken) ? error
-                                                                                        : REFUSED;
+  if (error) return error;
+  bool has_gaps = ms_gaps_of(report.recording).count > 0;
+  return passes_gate(options->fail_under, coverage.totals[MS_LINES], n_broken, has_gaps) ? 0
+                                                                                         : REFUSED;
 }
 
 int ms_present(const ms_options *options, ms_merge *merge, const char *script, int default_fd) {

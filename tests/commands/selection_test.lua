@@ -98,6 +98,23 @@ function tests.test_the_gate_is_not_met_while_an_included_file_does_not_compile(
   lu.assertEquals(run.status, 0)
 end
 
+-- The lost process's file would otherwise drop out of the total, and raise the share.
+function tests.test_the_gate_is_not_met_when_a_process_is_lost()
+  local work <close> = workspace()
+  work:write("whole.lua", "return")
+  work:write("killed.lua", "os.execute('kill -KILL $PPID')")
+  local runs = {
+    work:moonscope("cover", "--fail-under=1", "--save=short", "--", "sh", "-c",
+      "lua killed.lua; lua whole.lua"),
+    work:moonscope("report", "--fail-under=1", "short"),
+  }
+  for _, run in ipairs(runs) do
+    lu.assertEquals(run.status, 1)
+    lu.assertStrContains(run.stderr, "incomplete, so --fail-under 1 is not met")
+  end
+  lu.assertEquals(work:moonscope("report", "short").status, 0)
+end
+
 function tests.test_a_glob_that_lists_nothing_is_named()
   local work <close> = prepared()
   local _, run = work:coverage("cover", "--include=scr/*", "--include=src/*", "--include=rule",
