@@ -23,6 +23,7 @@ void ms_push_event_object(lua_State *L);
 typedef struct ms_owner {
   void *snapshot;
   void (*release)(void *snapshot);
+  moonscope_cleanup *cleanup;
 } ms_owner;
 
 ms_owner *ms_push_owner(lua_State *L, void (*release_snapshot)(void *snapshot));

@@ -7,17 +7,20 @@
 
 #define OWNER_TYPE "moonscope.snapshot"
 
-static int release(lua_State *L) {
-  ms_owner *owner = luaL_checkudata(L, 1, OWNER_TYPE);
-  if (owner->snapshot) owner->release(owner->snapshot);
+static void empty(ms_owner *owner) {
+  if (owner->snapshot) moonscope_cleanup_run(owner->cleanup);
   owner->snapshot = NULL;
+}
+
+static int release(lua_State *L) {
+  empty(luaL_checkudata(L, 1, OWNER_TYPE));
   return 0;
 }
 
 ms_owner *ms_push_owner(lua_State *L, void (*release_snapshot)(void *snapshot)) {
   luaL_checkstack(L, LUA_MINSTACK, "too many results");
   ms_owner *owner = lua_newuserdatauv(L, sizeof *owner, 0);
-  *owner = (ms_owner){NULL, release_snapshot};
+  *owner = (ms_owner){.release = release_snapshot};
   luaL_newmetatable(L, OWNER_TYPE);
   lua_pushcfunction(L, release);
   lua_setfield(L, -2, "__gc");
@@ -26,13 +29,16 @@ ms_owner *ms_push_owner(lua_State *L, void (*release_snapshot)(void *snapshot)) 
 }
 
 void *ms_own(lua_State *L, ms_owner *owner, void *snapshot) {
-  if (!snapshot) luaL_error(L, "cannot take a snapshot: %s", strerror(errno));
-  return owner->snapshot = snapshot;
+  owner->cleanup = snapshot ? moonscope_cleanup_add(L, owner->release, snapshot) : NULL;
+  if (owner->cleanup) return owner->snapshot = snapshot;
+  int error = snapshot ? ENOMEM : errno;
+  if (snapshot) owner->release(snapshot);
+  luaL_error(L, "cannot take a snapshot: %s", strerror(error));
+  return NULL;
 }
 
 void ms_drop_owner(lua_State *L, ms_owner *owner) {
-  owner->release(owner->snapshot);
-  owner->snapshot = NULL;
+  empty(owner);
   lua_remove(L, -2);
 }
 

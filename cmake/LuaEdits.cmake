@@ -39,6 +39,7 @@ string(REPLACE "if (n == 0)\n      luaG_" "if (n == 0) ms_on_division_by_zero(L)
 edit(lobject.h "#include \"llimits.h\"" "<>\n#include \"vm/engine.h\"")
 edit(lobject.h "Instruction *code;" "<> ms_proto_fields ms;")
 edit(lstate.h "int nextraargs;" "<> uintptr_t ms_edge;")
+edit(lstate.h "ptrdiff_t old_errfunc;" "int old_errfunc; uint32_t ms_span;") # A frame stays as small.
 edit(lstate.h "void *ud_warn;" "<> ms_engine ms;")
 edit(lstate.h "unsigned short nci;" "<> ms_thread_fields ms;")
 
@@ -78,8 +79,10 @@ edit(ldo.c "l_noret luaD_throw (lua_State *L, int errcode) {" "<> ms_on_throw(L,
 edit(ldo.c "/* an error occurred? */" "<> ms_on_unwind(L, old_ci, status);")
 edit(ldo.c "restore saved state and repeat */" "<> ms_on_unwind(L, old_ci, status);")
 edit(ldo.c "L->ci = ci;  /* go down to recovery" "ms_on_unwind(L, ci, status); <>")
-edit(ldo.c "restorestack(L, old_top));" "<> ms_on_catch(L, L, status);")
-edit(ldo.c "luaD_seterrorobj(L, status, func);" "<> ms_on_catch(L, L, status);")
+edit(ldo.c "ptrdiff_t old_errfunc = L->errfunc;" "<> uint32_t ms_span = L->ms.span;")
+edit(ldo.c "restorestack(L, old_top));" "<> ms_on_pcall_failed(L, ms_span, status);")
+edit(lapi.c "ci->u.c.old_errfunc = L->errfunc;" "<> ci->u.c.ms_span = L->ms.span;")
+edit(ldo.c "luaD_seterrorobj(L, status, func);" "<> ms_on_pcall_failed(L, ci->u.c.ms_span, status);")
 
 # Sampling.
 edit(ldo.c "lj.status = LUA_OK;" "ms_entry ms_before; ms_on_enter(L, &ms_before); <>")

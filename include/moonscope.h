@@ -26,6 +26,14 @@ MOONSCOPE_API lua_State *moonscope_new_state(lua_Alloc allocator, void *data);
 MOONSCOPE_API int luaopen_moonscope(lua_State *L);
 MOONSCOPE_API void moonscope_preload(lua_State *L);
 
+// For a snapshot that a Lua object owns: Lua skips a finalizer that it has no memory to call, and
+// those of objects made during lua_close. Run calls `release` and frees the cleanup, and lua_close
+// runs those that are left, after the last finalizer. Add returns NULL if memory ran out.
+typedef struct moonscope_cleanup moonscope_cleanup;
+MOONSCOPE_API moonscope_cleanup *moonscope_cleanup_add(lua_State *L, void (*release)(void *data),
+                                                       void *data);
+MOONSCOPE_API void moonscope_cleanup_run(moonscope_cleanup *cleanup);
+
 // ---- Counters
 
 // Three independent switches, all off at first. Each covers every coroutine, and finalizers.
@@ -434,7 +442,8 @@ static inline moonscope_span moonscope_span_begin(moonscope_timeline *tl, lua_St
   return moonscope_timeline_is_recording(tl) ? moonscope_span_open(tl, L, name) : 0;
 }
 
-// This one outlasts the running C function, for its caller to end.
+// This one outlasts the running C function, for its caller to end, unless the protected call that
+// it began in fails first.
 MOONSCOPE_API moonscope_span moonscope_span_begin_for_caller(moonscope_timeline *tl, lua_State *L,
                                                              moonscope_name name);
 

@@ -36,6 +36,7 @@ void ms_observe_closing(ms_state *state) {
 
 void ms_observe_free_state(ms_state *state) {
   if (state->run) ms_run_end(state);
+  while (state->cleanups) moonscope_cleanup_run(state->cleanups);
   ms_meter_discard(state, &state->switches);
   if (state->overflow) ms_source_release(state, state->overflow);
   ms_timeline_free(state->timeline);

@@ -27,6 +27,7 @@ typedef struct ms_state {
   moonscope_timeline *timeline; // NULL until it is asked for.
   bool has_labels;
   struct ms_c_name *c_names;
+  moonscope_cleanup *cleanups;
 
   struct ms_run *run; // NULL unless a command measures the process.
 } ms_state;

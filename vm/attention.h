@@ -45,9 +45,13 @@ static inline void ms_on_enter(lua_State *L, ms_entry *before) {
   ms_set_running(L, &G(L)->ms, before);
 }
 
-// After an error or a yield, the frames are still there to be sampled.
+// After an error or a yield, the frames are still there to be sampled, but any entries that the
+// jump has passed are gone.
 static inline void ms_on_leave(lua_State *L, const ms_entry *before) {
-  ms_give_attention(L, false);
+  if (ms_attention_is_due(L)) {
+    ms_set_running(L, &G(L)->ms, before->thread == L ? before->outer : before);
+    ms_pause_here(L, false);
+  }
   if (ms_running_here.outer != before->outer)
     ms_set_running(before->thread, before->engine, before->outer);
 }

@@ -159,7 +159,7 @@ static inline void ms_on_division_by_zero(lua_State *L) {
 void ms_fail_callback(lua_State *L, int status);
 
 static inline void ms_on_throw(lua_State *L, int status) {
-  if (l_unlikely(G(L)->ms.now.muted)) ms_fail_callback(L, status);
+  if (l_unlikely(ms_running_stage(&G(L)->ms))) ms_fail_callback(L, status);
 }
 
 // An error is about to discard the frames above `survivor`.
@@ -174,6 +174,13 @@ static inline void ms_on_unwind(lua_State *L, CallInfo *survivor, int status) {
 static inline void ms_on_catch(lua_State *L, lua_State *holder, int status) {
   if (ms_is_watched(L, MS_WATCH_ERRORS) && status != LUA_ERRSYNTAX)
     ms_report_catch(L, holder, status);
+}
+
+// `span` was the innermost when the call began. One that has opened since may have had no variable
+// yet, and nothing else would close it.
+static inline void ms_on_pcall_failed(lua_State *L, uint32_t span, int status) {
+  if (l_unlikely(L->ms.span != span)) ms_observe_spans_failed(L, span);
+  ms_on_catch(L, L, status);
 }
 
 // ---- Coroutines

@@ -68,6 +68,9 @@ void ms_observe_allocation(lua_State *L, size_t size, bool is_object);
 void ms_observe_spans_closed(lua_State *L, ptrdiff_t position);
 void ms_observe_spans_abandoned(lua_State *L);
 
+// An error has ended whatever was opened within this span, or with 0, within none.
+void ms_observe_spans_failed(lua_State *L, uint32_t span);
+
 // The rest concern only threads that have a record.
 void ms_observe_new_thread(struct ms_thread *maker, lua_State *made);
 void ms_observe_free_thread(struct ms_thread *thread);

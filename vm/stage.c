@@ -105,11 +105,22 @@ static void move_error(lua_State *from, lua_State *to) {
   MS_STACK(to->top)++;
 }
 
+// Whether the thread's error handler was set before the callback began.
+static bool would_jump_past(const lua_State *L, const ms_stage *stage, const ms_event *event) {
+  if (L == event->thread) return L->errorJmp == event->handler;
+  if (L == stage->thread || !L->errorJmp) return false;
+  const ms_entry innermost = {.thread = ms_running_here.thread, .outer = ms_running_here.outer};
+  for (const ms_entry *entry = &innermost; entry && entry->thread != L; entry = entry->outer)
+    if (entry->thread == event->thread || entry->thread == stage->thread) return true;
+  return false;
+}
+
 void ms_fail_callback(lua_State *L, int status) {
-  const ms_stage *stage = G(L)->ms.stage;
-  lua_State *traced = G(L)->ms.event->thread;
-  if (L == traced && L->errorJmp == G(L)->ms.event->handler) { // It would jump past the callback.
-    if (status != LUA_ERRMEM) move_error(traced, stage->thread);
+  const ms_stage *stage = ms_running_stage(&G(L)->ms);
+  const ms_event *event = ms_event_on(&G(L)->ms, stage);
+  lua_State *traced = event->thread;
+  if (would_jump_past(L, stage, event)) {
+    if (status != LUA_ERRMEM) move_error(L, stage->thread);
     luaD_throw(stage->thread, status);
   }
   if (L != stage->thread || L->errorJmp) return;

@@ -114,25 +114,23 @@ void moonscope_timeline_drop_call(moonscope_timeline *tl, lua_State *L) {
     ms_span_release(tl, call, &thread->span);
 }
 
-const char *ms_timeline_follow_calls(moonscope_timeline *tl, lua_State *L, bool on) {
+const char *ms_new_call_follower(moonscope_timeline *tl, lua_State *L,
+                                 moonscope_tracepoint **follower) {
   enum {
     EVENTS = MS_EVENT_CALL | MS_EVENT_RETURN | MS_C_EVENTS | MS_EVENT_YIELD | MS_EVENT_RESUME |
              MS_EVENT_GC_BEGIN | MS_EVENT_GC_END,
   };
-  if (on == tl->follows_calls) return NULL;
-  if (!on) {
-    moonscope_tracepoint_disable(tl->call_tracepoint);
-    tl->follows_calls = false;
-    return NULL;
-  }
   tl->collector_name = number_of(tl, "(garbage collector)");
   tl->suspended_name = number_of(tl, "(suspended)");
-  moonscope_tracepoint *tp = moonscope_tracepoint_new(L, EVENTS, on_event, tl);
-  tp->callback.kind = MS_CALLBACK_DIRECT;
-  ms_timeline_follow_calls(tl, L, false); // Making it may have run a finalizer that came here too.
-  const char *refusal = moonscope_tracepoint_enable(L, tp, NULL);
-  tl->call_tracepoint = tp;
-  tl->follows_calls = !refusal;
+  *follower = moonscope_tracepoint_new(L, EVENTS, on_event, tl);
+  (*follower)->callback.kind = MS_CALLBACK_DIRECT;
+  const char *refusal = moonscope_tracepoint_enable(L, *follower, NULL);
   lua_pop(L, 1);
   return refusal;
+}
+
+void ms_set_call_follower(moonscope_timeline *tl, moonscope_tracepoint *follower) {
+  if (tl->follows_calls) moonscope_tracepoint_disable(tl->call_tracepoint);
+  tl->call_tracepoint = follower;
+  tl->follows_calls = follower != NULL;
 }

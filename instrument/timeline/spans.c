@@ -160,6 +160,16 @@ void ms_observe_spans_closed(lua_State *L, ptrdiff_t position) {
   if (last) ms_spans_end(tl, thread, last);
 }
 
+void ms_observe_spans_failed(lua_State *L, uint32_t span) {
+  moonscope_timeline *tl = ms_state_of(L)->timeline;
+  ms_thread_fields *thread = ms_fields_of(L);
+  for (uint32_t number = thread->span; number; number = ms_open_span_at(tl, number)->parent) {
+    if (ms_open_span_at(tl, number)->parent != span) continue;
+    ms_spans_end(tl, thread, ms_open_span_at(tl, number));
+    return;
+  }
+}
+
 // Such a span lasts until the collector happens to come, which is no reason for `keep` to keep it.
 static void abandon(moonscope_timeline *tl, ms_open_span *span, uint64_t now) {
   uint64_t duration = ms_nanoseconds_in(&tl->scale, now - ms_span_event(span, now).time);

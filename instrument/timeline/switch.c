@@ -44,17 +44,17 @@ static void move_ring(ms_ring *ring, ms_ring_slot *slots, uint64_t capacity) {
   ring->mask = moved.mask;
 }
 
-static bool make_room(moonscope_timeline *tl, uint64_t capacity, bool is_selective) {
-  ms_ring *rings[] = {&tl->ring, &tl->waiting};
-  for (int index = 0; index < 1 + is_selective; index++) {
-    if (rings[index]->slots && rings[index]->mask == capacity - 1) continue;
-    ms_ring_slot *slots = calloc(capacity, sizeof *slots);
-    if (!slots) return false;
-    if (index == 0) tl->first_whole = MAX(tl->first_whole, ms_ring_oldest(&tl->ring));
-    move_ring(rings[index], slots, capacity);
-  }
+static bool prepare_tables(moonscope_timeline *tl) {
+  ms_lock(&tl->mutex);
   bool has_blank_entry = MS_OWN(tl->n_entries) > 0 || ms_add_span_entry(tl);
-  return has_blank_entry && ms_span_names_prepare(&tl->names);
+  bool is_ready = has_blank_entry && ms_span_names_prepare(&tl->names);
+  ms_unlock(&tl->mutex);
+  return is_ready;
+}
+
+// Leaves `slots` alone if the ring has that capacity already. Returns false if memory ran out.
+static bool allocate_for(const ms_ring *ring, uint64_t capacity, ms_ring_slot **slots) {
+  return (ring->slots && ring->mask == capacity - 1) || (*slots = calloc(capacity, sizeof **slots));
 }
 
 static const char *complete(const moonscope_timeline *tl, moonscope_timeline_options *options) {
@@ -81,24 +81,39 @@ static void stop(moonscope_timeline *tl) {
   tl->is_recording = false;
 }
 
+// All that can fail comes before the stop.
 static const char *start(moonscope_timeline *tl, lua_State *L,
                          const moonscope_timeline_options *options) {
   if (tl->is_recording && are_same(&tl->options, options)) return NULL;
+  if (!prepare_tables(tl)) return MS_NO_MEMORY;
+  moonscope_tracepoint *follower = NULL;
+  const char *refusal = options->calls ? ms_new_call_follower(tl, L, &follower) : NULL;
+  if (refusal) return refusal;
   bool is_selective = options->keep_over > 0 || options->keep_percentile > 0;
+  ms_ring_slot *slots = NULL, *waiting_slots = NULL;
+  if (!allocate_for(&tl->ring, options->capacity, &slots) ||
+      (is_selective && !allocate_for(&tl->waiting, options->capacity, &waiting_slots))) {
+    free(slots);
+    if (follower) moonscope_tracepoint_disable(follower);
+    return MS_NO_MEMORY;
+  }
+
   ms_tick_scale scale = ms_tick_scale_at_start();
-  ms_timeline_follow_calls(tl, L, false);
+  ms_set_call_follower(tl, follower);
   stop(tl);
   ms_lock(&tl->mutex);
   tl->scale = scale;
-  bool has_room = make_room(tl, options->capacity, is_selective);
-  if (has_room) tl->options = *options;
+  tl->options = *options;
+  if (slots) {
+    tl->first_whole = MAX(tl->first_whole, ms_ring_oldest(&tl->ring));
+    move_ring(&tl->ring, slots, options->capacity);
+  }
+  if (waiting_slots) move_ring(&tl->waiting, waiting_slots, options->capacity);
   ms_unlock(&tl->mutex);
-  if (!has_room) return MS_NO_MEMORY;
   tl->is_selective = is_selective;
   if (options->keep_percentile > 0) ms_forget_percentiles(&tl->names);
-  const char *refusal = ms_timeline_follow_calls(tl, L, options->calls);
-  tl->is_recording = !refusal;
-  return refusal;
+  tl->is_recording = true;
+  return NULL;
 }
 
 const char *moonscope_timeline_start(moonscope_timeline *tl, lua_State *L,
@@ -120,7 +135,7 @@ void ms_timeline_reserve(lua_State *L, const moonscope_timeline_options *options
 void moonscope_timeline_stop(moonscope_timeline *tl) {
   tl->script_thinks_it_runs = false;
   if (tl->is_reserved) return;
-  ms_timeline_follow_calls(tl, NULL, false);
+  ms_set_call_follower(tl, NULL);
   stop(tl);
 }
 

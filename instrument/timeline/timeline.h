@@ -72,9 +72,12 @@ static inline ms_open_span *ms_open_span_at(const moonscope_timeline *tl, uint32
   return &tl->blocks[number / MS_SPAN_BLOCK][number % MS_SPAN_BLOCK];
 }
 
-// Switches the tracepoint that makes spans of calls, collections and yields. Turning it on may
-// raise a memory error.
-const char *ms_timeline_follow_calls(moonscope_timeline *tl, lua_State *L, bool on);
+// A follower is a tracepoint that makes spans of calls, collections and yields. The first enables a
+// new one, or refuses, and may run finalizers and raise a memory error. The second disables the
+// timeline's own, and puts this one, or NULL, in its place.
+const char *ms_new_call_follower(moonscope_timeline *tl, lua_State *L,
+                                 moonscope_tracepoint **follower);
+void ms_set_call_follower(moonscope_timeline *tl, moonscope_tracepoint *follower);
 
 // Starts the timeline for a command, after which the program's own calls leave it alone.
 void ms_timeline_reserve(lua_State *L, const moonscope_timeline_options *options);

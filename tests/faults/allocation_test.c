@@ -132,6 +132,37 @@ START_TEST(a_state_opens_or_is_refused) {
   ck_assert_int_gt(refusals, 0);
 }
 
+START_TEST(a_timeline_that_cannot_change_carries_on) {
+  budget *whose = _i ? &lua_budget : &own_budget;
+  long refusals = 0;
+  for (bool was_refused = true; was_refused; refusals += was_refused) {
+    lua_State *L = open_libraries(moonscope_new_state(allocate_for_lua, NULL));
+    run_chunk(L, "ms.timeline.start { capacity = 256 } Span = ms.span 'open'");
+    push_chunk(L, "return ms.timeline.start, { calls = true, keep = '1s', capacity = 512 }");
+    lua_call(L, 0, 2);
+    *whose = (budget){refusals, LONG_MAX};
+    was_refused = lua_pcall(L, 1, 0, 0) != LUA_OK;
+    *whose = (budget){0};
+    if (was_refused)
+      run_chunk(L, "do local _ <close> = Span end\n"
+                   "local spans = ms.timeline.snapshot().spans\n"
+                   "assert(ms.timeline.running() and not ms.instrumented())\n"
+                   "assert(#spans == 1 and not spans[1].unfinished)");
+    lua_close(L);
+  }
+  ck_assert_int_gt(refusals, 0);
+}
+
+// Lua does not finalize what is made while its state closes.
+START_TEST(a_usage_made_in_the_last_finalizer_is_freed) {
+  lua_close(open_libraries(moonscope_new_state(allocate_for_lua, NULL)));
+  size_t lasting = live_blocks();
+  lua_State *L = open_libraries(moonscope_new_state(allocate_for_lua, NULL));
+  run_chunk(L, "Last = setmetatable({}, { __gc = function() ms.count(function() end) end })");
+  lua_close(L);
+  ck_assert_uint_eq(live_blocks(), lasting);
+}
+
 static void make_path(void) {
   strcpy(trial.path, "/tmp/moonscope-test-XXXXXX");
   ck_assert_int_eq(close(mkstemp(trial.path)), 0);
@@ -147,4 +178,6 @@ void ms_add_tests(TCase *tests) {
   tcase_add_loop_test(tests, our_allocations_fail, 0, count);
   tcase_add_loop_test(tests, luas_allocations_fail, 0, count);
   tcase_add_loop_test(tests, a_state_opens_or_is_refused, 0, 2);
+  tcase_add_loop_test(tests, a_timeline_that_cannot_change_carries_on, 0, 2);
+  tcase_add_test(tests, a_usage_made_in_the_last_finalizer_is_freed);
 }

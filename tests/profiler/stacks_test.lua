@@ -142,4 +142,17 @@ function tests.test_counting_and_tracing_work_beside_it()
   lu.assertEquals(row(profile, "profiling.allocate").objects, 100)
 end
 
+function tests.test_a_callbacks_error_leaves_none_of_its_frames_behind()
+  local unprintable = setmetatable({}, { __tostring = function() error(allocate()) end })
+  local tp = ms.tracepoint("call", function() tostring(unprintable) end)
+  local function nest(depth)
+    if depth == 0 then return tp:with(allocate) end
+    tostring(setmetatable({}, { __tostring = function() nest(depth - 1) end }))
+  end
+  local profile = profiling.of({ mode = "alloc", interval = 200 }, function()
+    for turn = 1, 9000 do lu.assertFalse((pcall(nest, turn % 90))) end
+  end)
+  lu.assertEquals(row(profile, "profiling.of").total, profile.total)
+end
+
 profiling.run_tests("stacks", tests)

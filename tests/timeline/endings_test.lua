@@ -30,6 +30,31 @@ function both.test_an_error(options)
   end)), "a(b(c) d(handler) e)")
 end
 
+local function in_each_kind_of_pcall(options, expected, f)
+  for _, body in ipairs({ f, coroutine.wrap(f) }) do
+    lu.assertEquals(outline(record(options, body)), expected)
+  end
+end
+
+function both.test_an_error_before_the_span_has_its_variable(options)
+  local function request() local _ <close> = ms.span("failed"):tag("id", nil) end
+  in_each_kind_of_pcall(options, "failed a(failed b) c", function()
+    pcall(request)
+    span("a", function() pcall(request) span("b") end)
+    span("c")
+  end)
+end
+
+function both.test_a_caught_error_spares_a_span_that_a_deep_helper_opened(options)
+  local function open(depth) return depth == 0 and ms.span("a") or (open(depth - 1)) end
+  in_each_kind_of_pcall(options, "a(b)", function()
+    local wrapped = open(10)
+    local _ <close> = traces.on_close(function() local _ <close> = wrapped end)
+    pcall(error)
+    span("b")
+  end)
+end
+
 function both.test_a_span_is_open_for_the_variables_within_it_after_an_error(options)
   local trace = record(options, function()
     pcall(span, "a", function(a)

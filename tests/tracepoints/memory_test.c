@@ -148,7 +148,44 @@ START_TEST(an_emergency_collection_may_switch_a_tracepoint_off) {
   ck_assert_int_gt(successes, 6);
 }
 
+static int refuse_next(lua_State *L) {
+  *(budget *)lua_touserdata(L, lua_upvalueindex(1)) = (budget){0, 2};
+  return 0;
+}
+
+static lua_State *open_with_refusal(budget *left) {
+  lua_State *L = open_libraries(lua_newstate(allocate, left));
+  lua_pushlightuserdata(L, left);
+  lua_pushcclosure(L, refuse_next, 1);
+  lua_setglobal(L, "refuse_next");
+  return L;
+}
+
+// Lua makes the refusal's text in the dead coroutine, and passes that error to the main thread.
+START_TEST(an_error_in_a_third_thread_is_the_callbacks) {
+  budget left = {0};
+  lua_State *L = open_with_refusal(&left);
+  lua_pushboolean(L, _i);
+  lua_setglobal(L, "Reenters");
+  run_chunk(L, "local dead, calls = coroutine.create(type), 0 coroutine.resume(dead, 0)\n"
+               "local function fail() refuse_next() coroutine.resume(dead) end\n"
+               "local function f() end\n"
+               "local tp = ms.tracepoint('call', function(ev)\n"
+               "  if ev.func ~= f then return end\n"
+               "  calls = calls + 1\n"
+               "  if calls > 1 then return end\n"
+               "  if Reenters then ev:allow_reentry(fail) else fail() end\n"
+               "end)\n"
+               "local co = coroutine.create(function() tp:with(f) end)\n"
+               "local ok, failure = coroutine.resume(co)\n"
+               "assert(not ok and failure == 'not enough memory')\n"
+               "tp:with(f) collectgarbage()\n"
+               "assert(calls == 2 and ms.count(f).instructions == 1)");
+  lua_close(L);
+}
+
 void ms_add_tests(TCase *tests) {
+  tcase_add_loop_test(tests, an_error_in_a_third_thread_is_the_callbacks, 0, 2);
   tcase_add_test(tests, an_emergency_collection_may_switch_a_tracepoint_off);
   tcase_add_loop_test(tests, calls_balance_and_nothing_sticks, 0,
                       sizeof callbacks / sizeof *callbacks);
