@@ -1,7 +1,7 @@
 #include "instrument/profile_run.h"
 
+#include <pthread.h>
 #include <signal.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -13,9 +13,10 @@
 
 static struct {
   _Atomic bool is_due; // This process is to be profiled, and has not begun.
+  pthread_once_t beginning;
   _Atomic bool is_on, has_loaded;
   char *_Atomic marker;
-} run;
+} run = {.beginning = PTHREAD_ONCE_INIT};
 
 static int write_profile(void *unused, const char *path) {
   (void)unused;
@@ -51,8 +52,7 @@ static void *follow_toggles(void *unused) {
   return unused;
 }
 
-void ms_profile_run_join(void) {
-  if (!run.is_due || !atomic_exchange(&run.is_due, false)) return;
+static void begin(void) {
   run.marker = ms_run_file_begin();
   ms_profiler_reserve(&ms_settings.profile);
   pthread_t listener;
@@ -61,6 +61,12 @@ void ms_profile_run_join(void) {
   } else if (ms_start_quiet_thread(&listener, follow_toggles) == 0) {
     pthread_detach(listener);
   }
+  run.is_due = false;
+}
+
+// Threads that come meanwhile wait, or their first work would go unsampled.
+void ms_profile_run_join(void) {
+  if (run.is_due) pthread_once(&run.beginning, begin);
 }
 
 void ms_profile_run_save(void) {
@@ -70,6 +76,7 @@ void ms_profile_run_save(void) {
 static void after_fork_in_child(void) {
   free(run.marker);
   run.marker = NULL;
+  run.beginning = (pthread_once_t)PTHREAD_ONCE_INIT;
   run.is_due = true;
 }
 
