@@ -46,6 +46,7 @@ edit(lstate.h "unsigned short nci;" "<> ms_thread_fields ms;")
 # The lives of states and functions.
 edit(lstate.c "for (i=0; i < LUA_NUMTAGS; i++) g->mt[i] = NULL;" "<> ms_on_new_state(L);")
 edit(lstate.c "lua_assert(gettotalbytes(g) == sizeof(LG));" "ms_on_free_state(L); <>")
+edit(lstate.c "/* only the main thread can be closed */" "<> ms_on_close_state(L);")
 edit(lfunc.c "f->source = NULL;" "<> ms_on_new_proto(L, f);")
 edit(lfunc.c "luaM_freearray(L, f->code, f->sizecode);" "ms_on_free_proto(L, f); <>")
 
@@ -79,9 +80,9 @@ edit(ldo.c "l_noret luaD_throw (lua_State *L, int errcode) {" "<> ms_on_throw(L,
 edit(ldo.c "/* an error occurred? */" "<> ms_on_unwind(L, old_ci, status);")
 edit(ldo.c "restore saved state and repeat */" "<> ms_on_unwind(L, old_ci, status);")
 edit(ldo.c "L->ci = ci;  /* go down to recovery" "ms_on_unwind(L, ci, status); <>")
-edit(ldo.c "ptrdiff_t old_errfunc = L->errfunc;" "<> uint32_t ms_span = L->ms.span;")
+edit(ldo.c "ptrdiff_t old_errfunc = L->errfunc;" "<> uint32_t ms_span = ms_on_pcall(L);")
 edit(ldo.c "restorestack(L, old_top));" "<> ms_on_pcall_failed(L, ms_span, status);")
-edit(lapi.c "ci->u.c.old_errfunc = L->errfunc;" "<> ci->u.c.ms_span = L->ms.span;")
+edit(lapi.c "ci->u.c.old_errfunc = L->errfunc;" "<> ci->u.c.ms_span = ms_on_pcall(L);")
 edit(ldo.c "luaD_seterrorobj(L, status, func);" "<> ms_on_pcall_failed(L, ci->u.c.ms_span, status);")
 
 # Sampling.

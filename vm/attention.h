@@ -35,11 +35,15 @@ static inline void ms_set_running(lua_State *L, ms_engine *engine, const ms_entr
   if (engine) ms_observe_entry(engine);
 }
 
-// Entries are copied, and never followed unless a sample is due, so a host that swaps C stacks
-// under Lua is safe until it profiles.
+static inline ms_entry ms_innermost_entry(void) {
+  return (ms_entry){MS_RELAXED(ms_running_here.thread), MS_RELAXED(ms_running_here.engine),
+                    ms_running_here.outer};
+}
+
+// Entries are copied, and followed only for samples, labels and a callback's own coroutines, so a
+// host that swaps C stacks under Lua is safe until it profiles.
 static inline void ms_on_enter(lua_State *L, ms_entry *before) {
-  *before = (ms_entry){MS_RELAXED(ms_running_here.thread), MS_RELAXED(ms_running_here.engine),
-                       ms_running_here.outer};
+  *before = ms_innermost_entry();
   if (before->thread == L) return;
   if (before->engine == &G(L)->ms && ms_attention_is_due(L)) ms_pause_here(before->thread, false);
   ms_set_running(L, &G(L)->ms, before);

@@ -62,9 +62,12 @@ static inline void ms_on_open_state(lua_State *L) {
   ms_observe_opened(L);
 }
 
-static inline void ms_on_last_finalizer(lua_State *L) {
-  // os.exit closes a state from within, and never comes back.
+// os.exit closes a state from within, and never comes back to the threads that it has entered.
+static inline void ms_on_close_state(lua_State *L) {
   if (MS_RELAXED(ms_running_here.engine) == &G(L)->ms) ms_set_running(NULL, NULL, NULL);
+}
+
+static inline void ms_on_last_finalizer(lua_State *L) {
   if (G(L)->ms.state) ms_observe_closing(G(L)->ms.state);
 }
 
@@ -176,10 +179,14 @@ static inline void ms_on_catch(lua_State *L, lua_State *holder, int status) {
     ms_report_catch(L, holder, status);
 }
 
-// `span` was the innermost when the call began. One that has opened since may have had no variable
-// yet, and nothing else would close it.
+// A span that opens within a protected call may have no variable yet when that fails, and nothing
+// else would close it. The second takes what the first returned.
+static inline uint32_t ms_on_pcall(lua_State *L) {
+  return l_unlikely(L->ms.span) ? ms_observe_innermost_span(L) : 0;
+}
+
 static inline void ms_on_pcall_failed(lua_State *L, uint32_t span, int status) {
-  if (l_unlikely(L->ms.span != span)) ms_observe_spans_failed(L, span);
+  if (l_unlikely(L->ms.span)) ms_observe_spans_failed(L, span);
   ms_on_catch(L, L, status);
 }
 

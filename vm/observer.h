@@ -68,7 +68,9 @@ void ms_observe_allocation(lua_State *L, size_t size, bool is_object);
 void ms_observe_spans_closed(lua_State *L, ptrdiff_t position);
 void ms_observe_spans_abandoned(lua_State *L);
 
-// An error has ended whatever was opened within this span, or with 0, within none.
+// The first names the innermost of the program's own spans, or with 0, none. The second says that
+// an error has ended those opened since.
+uint32_t ms_observe_innermost_span(lua_State *L);
 void ms_observe_spans_failed(lua_State *L, uint32_t span);
 
 // The rest concern only threads that have a record.

@@ -105,14 +105,20 @@ static void move_error(lua_State *from, lua_State *to) {
   MS_STACK(to->top)++;
 }
 
+// Returns the innermost entry of `sought`, or else the one that the callback runs in. Those within
+// that are of the callback's own coroutines.
+static ms_entry find_entry(const lua_State *sought, const ms_stage *stage, const ms_event *event) {
+  ms_entry entry = ms_innermost_entry();
+  while (entry.outer && entry.thread != sought && entry.thread != event->thread &&
+         entry.thread != stage->thread)
+    entry = *entry.outer;
+  return entry;
+}
+
 // Whether the thread's error handler was set before the callback began.
 static bool would_jump_past(const lua_State *L, const ms_stage *stage, const ms_event *event) {
   if (L == event->thread) return L->errorJmp == event->handler;
-  if (L == stage->thread || !L->errorJmp) return false;
-  const ms_entry innermost = {.thread = ms_running_here.thread, .outer = ms_running_here.outer};
-  for (const ms_entry *entry = &innermost; entry && entry->thread != L; entry = entry->outer)
-    if (entry->thread == event->thread || entry->thread == stage->thread) return true;
-  return false;
+  return L != stage->thread && L->errorJmp && find_entry(L, stage, event).thread != L;
 }
 
 void ms_fail_callback(lua_State *L, int status) {
@@ -124,6 +130,8 @@ void ms_fail_callback(lua_State *L, int status) {
     luaD_throw(stage->thread, status);
   }
   if (L != stage->thread || L->errorJmp) return;
+  ms_entry entry = find_entry(L, stage, event); // Unwinding may free the threads within this.
+  ms_set_running(entry.thread, entry.engine, entry.outer);
   status = unwind_stage(L, status);
   move_error(L, traced);
   ms_leave_stage(&G(L)->ms);

@@ -160,14 +160,23 @@ void ms_observe_spans_closed(lua_State *L, ptrdiff_t position) {
   if (last) ms_spans_end(tl, thread, last);
 }
 
+uint32_t ms_observe_innermost_span(lua_State *L) {
+  return ms_open_span_at(ms_state_of(L)->timeline, ms_fields_of(L)->span)->id;
+}
+
+// One at the same depth has taken the place of a span that was closed meanwhile.
+static bool has_opened_since(uint32_t id, uint32_t innermost) {
+  return id != innermost && id / MS_IDS_PER_DEPTH >= innermost / MS_IDS_PER_DEPTH;
+}
+
 void ms_observe_spans_failed(lua_State *L, uint32_t span) {
   moonscope_timeline *tl = ms_state_of(L)->timeline;
   ms_thread_fields *thread = ms_fields_of(L);
-  for (uint32_t number = thread->span; number; number = ms_open_span_at(tl, number)->parent) {
-    if (ms_open_span_at(tl, number)->parent != span) continue;
-    ms_spans_end(tl, thread, ms_open_span_at(tl, number));
-    return;
-  }
+  const ms_open_span *last = NULL;
+  for (uint32_t number = thread->span; has_opened_since(ms_open_span_at(tl, number)->id, span);
+       number = last->parent)
+    last = ms_open_span_at(tl, number);
+  if (last) ms_spans_end(tl, thread, last);
 }
 
 // Such a span lasts until the collector happens to come, which is no reason for `keep` to keep it.

@@ -139,6 +139,21 @@ function tests.test_a_script_that_fails_before_any_sample_has_a_report()
   lu.assertEquals({ run.status, type(report.profile.cpu) }, { 1, "table" })
 end
 
+-- The handler collects the coroutine that is exiting, and then reuses its memory.
+function tests.test_a_state_that_a_coroutine_closes_is_profiled_to_the_end()
+  local work <close> = prepared([[
+    local function make(size) return ("x"):rep(size) end
+    local _ <close> = setmetatable({}, { __close = function()
+      collectgarbage()
+      local kept = {}
+      for i = 1, 20000 do kept[i] = make(100 + i % 150) end
+    end })
+    coroutine.wrap(function() os.exit(3, true) end)()]])
+  local report, run = measure(work, "profile", "--mode=alloc", "--interval=1", "s.lua")
+  lu.assertEquals(run.status, 3)
+  lu.assertEquals(named(report.profile.alloc.functions, "make").total.objects, 20000)
+end
+
 function tests.test_a_tree_says_whether_it_may_have_lost_spans()
   local work <close> = prepared([[
     local ms = require "moonscope"

@@ -45,6 +45,28 @@ function both.test_an_error_before_the_span_has_its_variable(options)
   end)
 end
 
+function both.test_such_an_error_after_a_change_of_options(options)
+  local trace = record(options, function()
+    pcall(function()
+      ms.timeline.start({ capacity = 512 })
+      local _ <close> = ms.span("failed"):tag("id", nil)
+    end)
+    span("a")
+  end)
+  lu.assertEquals(outline(trace), "failed a")
+end
+
+function both.test_such_an_error_after_the_outer_span_has_closed(options)
+  in_each_kind_of_pcall(options, "phase failed a", function()
+    local phase = ms.span("phase")
+    pcall(function()
+      do local _ <close> = phase end
+      local _ <close> = ms.span("failed"):tag("id", nil)
+    end)
+    span("a")
+  end)
+end
+
 function both.test_a_caught_error_spares_a_span_that_a_deep_helper_opened(options)
   local function open(depth) return depth == 0 and ms.span("a") or (open(depth - 1)) end
   in_each_kind_of_pcall(options, "a(b)", function()

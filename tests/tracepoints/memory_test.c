@@ -184,7 +184,26 @@ START_TEST(an_error_in_a_third_thread_is_the_callbacks) {
   lua_close(L);
 }
 
+START_TEST(a_failed_callbacks_coroutine_is_on_no_later_stack) {
+  budget left = {0};
+  lua_State *L = open_with_refusal(&left);
+  run_chunk(L, "local dead = coroutine.create(type) coroutine.resume(dead, 0)\n"
+               "local closer = setmetatable({}, {__close = function()\n"
+               "  collectgarbage()\n"
+               "  Kept = {} for i = 1, 1000 do Kept[i] = ('x'):rep(100 + i % 150) end\n"
+               "end})\n"
+               "local tp = ms.tracepoint('call', function()\n"
+               "  local _ <close> = closer\n"
+               "  coroutine.wrap(function() refuse_next() coroutine.resume(dead) end)()\n"
+               "end)\n"
+               "ms.profiler.start {mode = 'alloc', interval = 64}\n"
+               "assert(not pcall(tp.with, tp, function() end) and #Kept == 1000)\n"
+               "ms.profiler.stop() ms.profiler.clear()");
+  lua_close(L);
+}
+
 void ms_add_tests(TCase *tests) {
+  tcase_add_test(tests, a_failed_callbacks_coroutine_is_on_no_later_stack);
   tcase_add_loop_test(tests, an_error_in_a_third_thread_is_the_callbacks, 0, 2);
   tcase_add_test(tests, an_emergency_collection_may_switch_a_tracepoint_off);
   tcase_add_loop_test(tests, calls_balance_and_nothing_sticks, 0,
