@@ -29,12 +29,13 @@ ms_owner *ms_push_owner(lua_State *L, void (*release_snapshot)(void *snapshot)) 
 }
 
 void *ms_own(lua_State *L, ms_owner *owner, void *snapshot) {
-  owner->cleanup = snapshot ? moonscope_cleanup_add(L, owner->release, snapshot) : NULL;
-  if (owner->cleanup) return owner->snapshot = snapshot;
-  int error = snapshot ? ENOMEM : errno;
-  if (snapshot) owner->release(snapshot);
-  luaL_error(L, "cannot take a snapshot: %s", strerror(error));
-  return NULL;
+  if (snapshot && !(owner->cleanup = moonscope_cleanup_add(L, owner->release, snapshot))) {
+    owner->release(snapshot);
+    snapshot = NULL;
+    errno = ENOMEM;
+  }
+  if (!snapshot) luaL_error(L, "cannot take a snapshot: %s", strerror(errno));
+  return owner->snapshot = snapshot;
 }
 
 void ms_drop_owner(lua_State *L, ms_owner *owner) {

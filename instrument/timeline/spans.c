@@ -150,14 +150,24 @@ void ms_spans_interrupt(moonscope_timeline *tl) {
     interrupt(tl, ms_open_span_at(tl, number), now);
 }
 
-void ms_observe_spans_closed(lua_State *L, ptrdiff_t position) {
+// Ends a thread's spans from the innermost outward, for as long as `is_over` says so.
+MS_HOT void end_while(lua_State *L, bool (*is_over)(const ms_open_span *span, ptrdiff_t bound),
+                      ptrdiff_t bound) {
   moonscope_timeline *tl = ms_state_of(L)->timeline;
   ms_thread_fields *thread = ms_fields_of(L);
   const ms_open_span *last = NULL;
-  for (uint32_t number = thread->span; number && ms_open_span_at(tl, number)->position >= position;
+  for (uint32_t number = thread->span; number && is_over(ms_open_span_at(tl, number), bound);
        number = last->parent)
     last = ms_open_span_at(tl, number);
   if (last) ms_spans_end(tl, thread, last);
+}
+
+static bool is_at_or_above(const ms_open_span *span, ptrdiff_t position) {
+  return span->position >= position;
+}
+
+void ms_observe_spans_closed(lua_State *L, ptrdiff_t position) {
+  end_while(L, is_at_or_above, position);
 }
 
 uint32_t ms_observe_innermost_span(lua_State *L) {
@@ -165,18 +175,12 @@ uint32_t ms_observe_innermost_span(lua_State *L) {
 }
 
 // One at the same depth has taken the place of a span that was closed meanwhile.
-static bool has_opened_since(uint32_t id, uint32_t innermost) {
-  return id != innermost && id / MS_IDS_PER_DEPTH >= innermost / MS_IDS_PER_DEPTH;
+static bool has_opened_since(const ms_open_span *span, ptrdiff_t innermost) {
+  return span->id != innermost && span->id / MS_IDS_PER_DEPTH >= innermost / MS_IDS_PER_DEPTH;
 }
 
 void ms_observe_spans_failed(lua_State *L, uint32_t span) {
-  moonscope_timeline *tl = ms_state_of(L)->timeline;
-  ms_thread_fields *thread = ms_fields_of(L);
-  const ms_open_span *last = NULL;
-  for (uint32_t number = thread->span; has_opened_since(ms_open_span_at(tl, number)->id, span);
-       number = last->parent)
-    last = ms_open_span_at(tl, number);
-  if (last) ms_spans_end(tl, thread, last);
+  end_while(L, has_opened_since, span);
 }
 
 // Such a span lasts until the collector happens to come, which is no reason for `keep` to keep it.
